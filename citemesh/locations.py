@@ -1,0 +1,28 @@
+"""Paths as users give them, and where things live when they give none."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+import platformdirs
+
+StrPath = str | os.PathLike[str]
+Paths = StrPath | Iterable[StrPath]
+
+
+def listed(paths: Paths) -> list[StrPath]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+
+
+def home() -> Path:
+    local = Path("warehouse")
+    return local if local.is_dir() else platformdirs.user_data_path("citemesh", appauthor=False)
+
+
+def warehouse_path(given: StrPath | None = None) -> Path:
+    chosen = given or os.environ.get("CITEMESH_WAREHOUSE") or home() / "citemesh.duckdb"
+    return Path(chosen).expanduser()
+
+
+def model_path(given: StrPath | None = None, warehouse: StrPath | None = None) -> Path:
+    return Path(given or warehouse_path(warehouse).parent / "models" / "default").expanduser()
