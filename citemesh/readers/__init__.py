@@ -1,0 +1,1 @@
+"""Files in, record batches out. Nothing here knows of DuckDB."""

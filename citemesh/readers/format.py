@@ -1,0 +1,47 @@
+"""What a file format must provide."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import IO, Any, NamedTuple
+
+# Small enough that a chunk's XML tree stays in the processor's cache.
+CHUNK_BYTES = 1 << 21
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The user's choices for files whose layout cannot be told from their content."""
+
+    sheet: str | None = None
+    columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    with_labels: bool = True
+
+    def suffix(self) -> str:
+        """Tells apart the loads of one file under different choices."""
+        return f" {self.sheet} {sorted(self.columns.items())}" if self.sheet or self.columns else ""
+
+
+class Chunk(NamedTuple):
+    """A piece of a file that can be parsed on its own, in another process."""
+
+    content: Any
+    first_line: int = 1
+
+
+class Context(NamedTuple):
+    file_name: str
+    options: ReadOptions
+
+
+def whole_file(stream: IO[bytes], context: Context) -> Iterator[Chunk]:
+    yield Chunk(stream.read())
+
+
+class Format(NamedTuple):
+    """A module of `citemesh.readers.formats` offers one of these as `FORMAT`."""
+
+    name: str
+    recognises: Callable[[bytes, Context], bool]  # Given the first bytes, decompressed.
+    parse: Callable[[Chunk, Context], Iterable[tuple[Any, ...]]]
+    split: Callable[[IO[bytes], Context], Iterator[Chunk]] = whole_file
+    looseness: int = 0  # Formats that would accept more are asked later.

@@ -1,0 +1,184 @@
+"""PubMed XML: baseline, update and efetch files, under old and new DTDs."""
+
+import datetime
+from collections.abc import Iterator
+from typing import IO
+
+from citemesh.readers.format import Chunk, Context, Format
+from citemesh.readers.identifiers import parse_doi, parse_pmcid, parse_pmid, parse_year
+from citemesh.readers.items import (
+    Author,
+    Deletion,
+    Heading,
+    Qualifier,
+    Record,
+    Reference,
+    Rejection,
+    Section,
+    tidy,
+)
+from citemesh.readers.markup import Element, children, parse_xml, root_tag, split_xml, text_of
+
+_RECORD_TAGS = {"PubmedArticleSet": "PubmedArticle", "MedlineCitationSet": "MedlineCitation"}
+_ARTICLE_TAGS = {"PubmedArticle", "PubmedBookArticle", "MedlineCitation"}
+
+Fields = dict[str, Element]
+
+
+def recognises(head: bytes, context: Context) -> bool:
+    return root_tag(head) in {*_RECORD_TAGS, *_ARTICLE_TAGS, "PubmedBookArticleSet"}
+
+
+def split(stream: IO[bytes], context: Context) -> Iterator[Chunk]:
+    return split_xml(stream, _RECORD_TAGS)
+
+
+def parse(chunk: Chunk, context: Context) -> Iterator[Record | Deletion | Rejection]:
+    root = parse_xml(chunk)
+    for element in [root] if root.tag in _ARTICLE_TAGS else root:
+        if element.tag in ("DeleteCitation", "DeleteDocument"):
+            for entry in element:
+                if pmid := parse_pmid(entry.text):
+                    yield Deletion(pmid, _version(entry))
+        elif element.tag in _ARTICLE_TAGS and (record := _record(element)):
+            yield record
+        else:
+            line = chunk.first_line + element.sourceline - 1
+            yield Rejection(f"line {line}", f"<{element.tag}> is not a record with a PMID")
+
+
+def _record(element: Element) -> Record | None:
+    outer = {element.tag: element} if element.tag == "MedlineCitation" else children(element)
+    main: Element = outer.get("MedlineCitation", outer.get("BookDocument"))
+    citation = children(main)
+    pmid = parse_pmid(text_of(citation.get("PMID")))
+    if pmid is None:
+        return None
+    is_book = "BookDocument" in outer
+    # A book chapter holds directly what an article keeps in Article and PubmedData.
+    article = citation if is_book else children(citation.get("Article"))
+    data = main if is_book else outer.get("PubmedData", ())
+    venue = children(article.get("Book" if is_book else "Journal"))
+    published = (venue if is_book else children(venue.get("JournalIssue"))).get("PubDate")
+    journal = children(citation.get("MedlineJournalInfo"))
+    own_ids = _ids(children(data).get("ArticleIdList", ()))
+    return Record(
+        source_kind="medline",
+        sections=_sections(main, article, venue),
+        pmid=pmid,
+        pmcid=parse_pmcid(own_ids.get("pmc")),
+        doi=parse_doi(own_ids.get("doi")) or _located_doi(citation),
+        version=_version(citation["PMID"]),
+        revised_on=_date(citation.get("DateRevised")) or _date(citation.get("DateCompleted")),
+        year=None if published is None else parse_year(" ".join(published.itertext())),
+        journal=text_of(venue.get("Title", journal.get("MedlineTA"))) or None,
+        journal_id=text_of(journal.get("NlmUniqueID")) or None,
+        indexing_method=main.get("IndexingMethod"),
+        headings=[_heading(entry) for entry in citation.get("MeshHeadingList", ()) if len(entry)],
+        authors=_authors(article),
+        publication_types=[text_of(entry) for entry in article.get("PublicationTypeList", ())],
+        reference_list=_references(data, citation),
+    )
+
+
+def _version(pmid: Element) -> int:
+    version = pmid.get("Version", "")
+    return int(version) if version.isdecimal() else 1
+
+
+def _date(element: Element | None) -> str | None:
+    try:
+        year, month, day = (int(part.text) for part in (() if element is None else element))
+        return datetime.date(year, month, day).isoformat()
+    except (TypeError, ValueError):
+        return None
+
+
+def _ids(id_list: Element) -> dict[str, str]:
+    return {entry.get("IdType", "pubmed"): entry.text for entry in id_list}
+
+
+def _located_doi(citation: Fields) -> str | None:
+    if "Article" in citation:
+        for location in citation["Article"].iterchildren("ELocationID"):
+            if location.get("EIdType") == "doi" and location.get("ValidYN") != "N":
+                return parse_doi(location.text)
+    return None
+
+
+def _sections(main: Element, article: Fields, venue: Fields) -> list[Section]:
+    title = (
+        text_of(article.get("ArticleTitle"))
+        or text_of(article.get("VernacularTitle"))
+        or text_of(venue.get("BookTitle"))
+    )
+    sections = [Section("title", [title])] if title else []
+    abstract = article.get("Abstract")
+    if abstract is None:
+        others = main.iterchildren("OtherAbstract")
+        abstract = next((other for other in others if other.get("Language", "eng") == "eng"), ())
+    for part in abstract:
+        if part.tag == "AbstractText" and (text := text_of(part)):
+            label = tidy(part.get("Label")) or None
+            sections.append(Section("abstract", [text], label, part.get("NlmCategory")))
+    return sections
+
+
+def _heading(element: Element) -> Heading:
+    descriptor, *rest = element
+    is_major = descriptor.get("MajorTopicYN") == "Y"
+    qualifiers: dict[str, Qualifier] = {}
+    for entry in rest:
+        name, is_flagged = text_of(entry), entry.get("MajorTopicYN") == "Y"
+        if is_flagged or name not in qualifiers:
+            qualifiers[name] = Qualifier(entry.get("UI"), name, is_flagged)
+        is_major |= is_flagged
+    return Heading(descriptor.get("UI"), text_of(descriptor), is_major, [*qualifiers.values()])
+
+
+def _authors(article: Fields) -> list[Author]:
+    authors = []
+    for element in article.get("AuthorList", ()):
+        last_name = fore_name = initials = None
+        affiliations = []
+        for entry in element:
+            tag = entry.tag
+            if tag == "LastName" or tag == "CollectiveName":
+                last_name = text_of(entry)
+            elif tag == "ForeName":
+                fore_name = entry.text
+            elif tag == "Initials":
+                initials = entry.text
+            elif tag == "AffiliationInfo" or tag == "Affiliation":
+                affiliations += [text_of(place) for place in entry.iter("Affiliation")]
+        if last_name and element.get("ValidYN") != "N":
+            authors.append(Author(last_name, fore_name, initials, affiliations))
+    if authors and "Affiliation" in article:  # Old files give only the first author's, up here.
+        authors[0] = authors[0]._replace(affiliations=[text_of(article["Affiliation"])])
+    return authors
+
+
+def _references(data: Element, citation: Fields) -> list[Reference]:
+    references = []
+    for element in data.iter("Reference") if len(data) else ():
+        fields = children(element)
+        ids = _ids(fields.get("ArticleIdList", ()))
+        references.append(
+            Reference(
+                pmid=parse_pmid(ids.get("pubmed")),
+                pmcid=parse_pmcid(ids.get("pmc") or ids.get("pmcid")),
+                doi=parse_doi(ids.get("doi")),
+                citation=text_of(fields.get("Citation")) or None,
+            )
+        )
+    listed = {reference.pmid for reference in references if reference.pmid}
+    for link in citation.get("CommentsCorrectionsList", ()):
+        if link.get("RefType") == "Cites":
+            fields = children(link)
+            pmid = parse_pmid(text_of(fields.get("PMID")))
+            if pmid not in listed:
+                references.append(Reference(pmid, citation=text_of(fields.get("RefSource"))))
+    return references
+
+
+FORMAT = Format("PubMed XML", recognises, parse, split)

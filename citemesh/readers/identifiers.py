@@ -1,0 +1,34 @@
+"""One spelling for each identifier, however the source writes it. None means "not one of these"."""
+
+import re
+
+_PMID = re.compile(r"(?:pmid:?\s*|.*pubmed.*/)?0*([1-9]\d{0,8})(?:\.0+)?/?", re.IGNORECASE)
+_PMCID = re.compile(r"(?:.*/)?(?:pmc)?(\d+)(?:\.\d+)?/?", re.IGNORECASE)
+_DOI = re.compile(r"10\.\d+(?:\.\d+)*/\S+")
+_DESCRIPTOR_UI = re.compile(r"(?:https?://\S+[/=])?(D\d{6}(?:\d{3})?)", re.IGNORECASE)
+_YEAR = re.compile(r"(?<!\d)(?:1[6-9]|2[01])\d\d(?=\d{4}(?!\d)|(?!\d))")
+
+
+def parse_pmid(text: str | None) -> int | None:
+    found = _PMID.fullmatch(text.strip()) if text else None
+    return int(found[1]) if found else None
+
+
+def parse_pmcid(text: str | None) -> str | None:
+    found = _PMCID.fullmatch(text.strip()) if text else None
+    return f"PMC{found[1]}" if found else None
+
+
+def parse_doi(text: str | None) -> str | None:
+    found = _DOI.search(text) if text else None
+    return found[0].lower() if found else None
+
+
+def parse_descriptor_ui(text: str | None) -> str | None:
+    found = _DESCRIPTOR_UI.fullmatch(text.strip()) if text else None
+    return found[1].upper() if found else None
+
+
+def parse_year(text: str | None) -> int | None:
+    found = _YEAR.search(text) if text else None
+    return int(found[0]) if found else None

@@ -1,0 +1,120 @@
+"""What readers yield.
+
+Each kind of item becomes rows of an Arrow table whose columns are the item's annotated fields.
+A class `Record` arrives in SQL as `incoming_record`, and `sql/load/load_record.sql` stores it.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+# Unicode reserves these two for internal use. They enclose the text of a citation marker.
+MARKER_START, MARKER_END = "\ufdd0", "\ufdd1"
+
+Part = Literal["title", "abstract", "body"]
+SourceKind = Literal["medline", "jats", "other"]
+
+
+class Section(NamedTuple):
+    part: Part
+    paragraphs: Sequence[str]
+    heading: str | None = None
+    category: str | None = None  # The source's own label: NlmCategory or sec-type.
+    path: Sequence[str] = ()  # The headings from the outermost section down to this one.
+
+
+class Qualifier(NamedTuple):
+    qualifier_ui: str | None
+    name: str
+    is_major: bool
+
+
+class Heading(NamedTuple):
+    descriptor_ui: str | None
+    name: str | None
+    is_major: bool = False
+    qualifiers: Sequence[Qualifier] = ()
+
+
+class Author(NamedTuple):
+    last_name: str  # Or the name of a group.
+    fore_name: str | None = None
+    initials: str | None = None
+    affiliations: Sequence[str] = ()
+
+
+class Reference(NamedTuple):
+    pmid: int | None = None
+    pmcid: str | None = None
+    doi: str | None = None
+    title: str | None = None
+    citation: str | None = None
+
+
+class Record(NamedTuple):
+    """One article as one source describes it."""
+
+    source_kind: SourceKind
+    sections: Sequence[Section]
+    pmid: int | None = None
+    pmcid: str | None = None
+    doi: str | None = None
+    own_id: str | None = None
+    version: int = 1
+    revised_on: str | None = None  # YYYY-MM-DD
+    year: int | None = None
+    journal: str | None = None
+    journal_id: str | None = None
+    indexing_method: str | None = None
+    headings: Sequence[Heading] = ()
+    authors: Sequence[Author] = ()
+    publication_types: Sequence[str] = ()
+    reference_list: Sequence[Reference] = ()
+    # For each marker in the paragraphs, in reading order, its places in reference_list (from 1).
+    markers: Sequence[Sequence[int]] = ()
+
+
+class Deletion(NamedTuple):
+    pmid: int
+    version: int
+
+
+class Term(NamedTuple):
+    term: str
+    is_synonym: bool  # False for the name of a narrower or related concept under the heading.
+    is_permuted: bool
+
+
+class Descriptor(NamedTuple):
+    descriptor_ui: str
+    name: str
+    descriptor_class: int
+    scope_note: str | None
+    edition: int | None
+    tree_numbers: Sequence[str]
+    terms: Sequence[Term]
+
+
+class Rejection(NamedTuple):
+    """A part of a file that could not be used, while the rest could."""
+
+    locator: str | None
+    reason: str
+
+
+def tidy(text: str | None) -> str:
+    """Collapse white space, and drop anything that would pass for a citation marker."""
+    if not text:
+        return ""
+    if not text.isascii():
+        text = text.replace(MARKER_START, "").replace(MARKER_END, "")
+    elif text.isprintable() and "  " not in text:
+        return text.strip()
+    return " ".join(text.split())
+
+
+def plain_sections(title: str | None, abstract: str | None) -> list[Section]:
+    """The sections of a text that has no markup. Blank lines separate paragraphs."""
+    paragraphs = [*filter(None, map(tidy, re.split(r"\n\s*\n", abstract or "")))]
+    sections = [Section("title", [tidy(title)])] if tidy(title) else []
+    return [*sections, Section("abstract", paragraphs)] if paragraphs else sections

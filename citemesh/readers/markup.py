@@ -1,0 +1,75 @@
+"""XML, parsed without network or file access, and cut into chunks of whole records."""
+
+import contextlib
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import IO, Any
+
+from lxml import etree
+
+from citemesh.errors import InputError
+from citemesh.readers.format import CHUNK_BYTES, Chunk
+from citemesh.readers.items import tidy
+
+Element = Any  # lxml ships no types.
+
+_SAFE = {"resolve_entities": "internal", "load_dtd": False, "no_network": True}
+
+
+@lru_cache(maxsize=1)
+def root_tag(head: bytes) -> str | None:
+    parser = etree.XMLPullParser(["start"], **_SAFE)
+    head = head.lstrip()
+    with contextlib.suppress(etree.XMLSyntaxError):
+        for start in range(0, len(head), 512):
+            parser.feed(head[start : start + 512])
+            for _, element in parser.read_events():
+                return str(element.tag).rpartition("}")[2]
+    return None
+
+
+def parse_xml(chunk: Chunk) -> Element:
+    parser = etree.XMLParser(remove_comments=True, remove_pis=True, **_SAFE)
+    try:
+        return etree.fromstring(chunk.content.lstrip(), parser)
+    except etree.XMLSyntaxError as error:
+        line = chunk.first_line + error.lineno - 1
+        cause = re.sub(r",? line \d+.*", "", error.msg)
+        raise InputError(
+            f"the XML is cut short or malformed at line {line} ({cause}); "
+            "export or download it again"
+        ) from None
+
+
+def split_xml(stream: IO[bytes], record_tags: dict[str, str]) -> Iterator[Chunk]:
+    """Yield well-formed documents, given the tag of the records under each root that has many."""
+    pending = stream.read(CHUNK_BYTES)
+    root = root_tag(pending) or ""
+    opening = re.search(rb"<%b(\s[^>]*)?>" % root.encode(), pending)
+    if root not in record_tags or not opening:
+        yield Chunk(pending + stream.read())
+        return
+    prolog, pending = pending[: opening.end()], pending[opening.end() :]
+    record_end, closing = f"</{record_tags[root]}>".encode(), f"</{root}>".encode()
+    first_line = 1
+    while block := stream.read(CHUNK_BYTES):
+        records, found, pending = pending.rpartition(record_end)
+        if found:
+            yield Chunk(b"".join((prolog, records, found, closing)), first_line)
+            first_line += records.count(b"\n")
+        pending += block
+    # The last chunk keeps the file's own closing tag, so that a truncated file fails to parse.
+    yield Chunk(prolog + pending, first_line)
+
+
+def children(element: Element | None) -> dict[str, Element]:
+    """Direct children by tag: several times faster than repeated `find`."""
+    return {} if element is None else {child.tag: child for child in element}
+
+
+def text_of(element: Element | None) -> str:
+    """All the text inside an element, inline markup included."""
+    if element is None:
+        return ""
+    return tidy("".join(element.itertext()) if len(element) else element.text)

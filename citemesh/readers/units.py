@@ -1,0 +1,177 @@
+"""Files grouped into units of work, and parsed on every core.
+
+A large file is a unit of its own, cut into chunks. A run of small files shares a unit, and each is
+parsed whole by one worker, so that a bad one contributes nothing but its rejection.
+"""
+
+import contextlib
+import gc
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import groupby
+from typing import IO, Any
+
+from citemesh.errors import InputError
+from citemesh.parallel import map_in_processes
+from citemesh.progress import Progress
+from citemesh.readers.batches import Batch, to_batch
+from citemesh.readers.format import CHUNK_BYTES, Chunk, Context, Format, ReadOptions
+from citemesh.readers.formats import detect_format
+from citemesh.readers.sources import Source, archive_members, decompressed, explained_damage
+
+_SMALL_FILE_BYTES = 1 << 20
+
+
+@dataclass
+class FileRead:
+    """What became of one file. Its place in `Unit.files` is the `file_no` of its items."""
+
+    name: str
+    modified_at: float
+    is_named: bool
+    digest: str = ""
+    format_name: str | None = None
+    fault: str | None = None
+
+
+@dataclass
+class Unit:
+    """Files that load together. If `batches` raises InputError, the only file has failed."""
+
+    files: list[FileRead] = field(default_factory=list)
+    batches: Iterator[Batch] = field(default_factory=lambda: iter(()))
+
+
+@dataclass(frozen=True)
+class _Damaged:
+    source: Source
+    fault: str
+
+
+def read_units(
+    sources: Iterable[Source],
+    options: ReadOptions,
+    progress: Progress,
+    is_loaded: Callable[[FileRead], bool] = lambda file: False,
+) -> Iterator[Unit]:
+    """Each unit's batches must be used up before the next unit is asked for."""
+
+    def is_small(entry: Source | _Damaged) -> bool:
+        return isinstance(entry, _Damaged) or entry.size < _SMALL_FILE_BYTES
+
+    for are_small, run in groupby(_unpacked(sources), is_small):
+        for entries in [run] if are_small else ([entry] for entry in run):
+            unit = Unit()
+            numbered = _registered(unit, entries, options, is_loaded)
+            read = _read_small_files if are_small else _read_large_file
+            unit.batches = read(unit, numbered, options, progress)
+            yield unit
+
+
+def _unpacked(sources: Iterable[Source]) -> Iterator[Source | _Damaged]:
+    for source in sources:
+        try:
+            with explained_damage():
+                members = archive_members(source)
+                yield from [source] if members is None else members
+        except InputError as error:
+            yield _Damaged(source, str(error))
+
+
+def _registered(
+    unit: Unit,
+    entries: Iterable[Source | _Damaged],
+    options: ReadOptions,
+    is_loaded: Callable[[FileRead], bool],
+) -> Iterator[tuple[int, Source]]:
+    for entry in entries:
+        source = entry if isinstance(entry, Source) else entry.source
+        file = FileRead(source.name, source.modified_at, source.is_named)
+        if isinstance(entry, _Damaged):
+            file.fault = entry.fault
+            unit.files.append(file)
+            continue
+        file.digest = source.digest() + options.suffix()
+        if not is_loaded(file):
+            unit.files.append(file)
+            yield len(unit.files) - 1, source
+
+
+def _read_large_file(
+    unit: Unit, numbered: Iterable[tuple[int, Source]], options: ReadOptions, progress: Progress
+) -> Iterator[Batch]:
+    for file_no, source in numbered:
+        with explained_damage(), source.open_raw() as raw:
+            context = Context(source.file_name, options)
+            format_, chunks = _chunks(raw, context)
+            unit.files[file_no].format_name = format_.name
+            for batch in map_in_processes(partial(_parse_chunk, format_, context), chunks):
+                progress(
+                    source.file_name, source.share_read + source.share * raw.tell() / source.size
+                )
+                yield batch
+
+
+def _read_small_files(
+    unit: Unit, numbered: Iterable[tuple[int, Source]], options: ReadOptions, progress: Progress
+) -> Iterator[Batch]:
+    def bundles() -> Iterator[list[tuple[int, Source]]]:
+        bundle, size = [], 0
+        for file_no, source in numbered:
+            progress(source.file_name, source.share_read)
+            bundle.append((file_no, source))
+            size += source.size
+            if size >= CHUNK_BYTES:
+                yield bundle
+                bundle, size = [], 0
+        if bundle:
+            yield bundle
+
+    for batch, outcomes in map_in_processes(partial(_parse_files, options), bundles()):
+        for file_no, (format_name, fault) in outcomes.items():
+            unit.files[file_no].format_name, unit.files[file_no].fault = format_name, fault
+        yield batch
+
+
+def _chunks(raw: IO[bytes], context: Context) -> tuple[Format, Iterator[Chunk]]:
+    head, stream = decompressed(raw)
+    format_ = detect_format(head, context)
+    return format_, format_.split(stream, context)
+
+
+@contextlib.contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """Parsing makes millions of tuples and no cycles; looking for cycles takes a fifth of it."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_cycle_collection()
+def _parse_chunk(format_: Format, context: Context, chunk: Chunk) -> Batch:
+    return to_batch((0, item) for item in format_.parse(chunk, context))
+
+
+@_without_cycle_collection()
+def _parse_files(
+    options: ReadOptions, bundle: list[tuple[int, Source]]
+) -> tuple[Batch, dict[int, tuple[str | None, str | None]]]:
+    items: list[tuple[int, Any]] = []
+    outcomes: dict[int, tuple[str | None, str | None]] = {}
+    for file_no, source in bundle:
+        context = Context(source.file_name, options)
+        try:
+            with explained_damage(), source.open_raw() as raw:
+                format_, chunks = _chunks(raw, context)
+                parsed = [item for chunk in chunks for item in format_.parse(chunk, context)]
+        except InputError as error:
+            outcomes[file_no] = None, str(error)
+        else:
+            items += [(file_no, item) for item in parsed]
+            outcomes[file_no] = format_.name, None
+    return to_batch(items), outcomes
