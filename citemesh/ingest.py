@@ -1,0 +1,67 @@
+"""Loading files into the warehouse, each whole or not at all."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from citemesh.errors import InputError
+from citemesh.locations import StrPath
+from citemesh.progress import Progress, silent
+from citemesh.readers.format import ReadOptions
+from citemesh.readers.sources import find_sources
+from citemesh.readers.units import FileRead, Unit, read_units
+from citemesh.store.database import Database
+from citemesh.store.loading import load_unit
+
+
+@dataclass
+class IngestReport:
+    count_files: int = 0
+    count_unchanged_files: int = 0
+    counts: Counter[str] = field(default_factory=Counter)  # Of items read: record, deletion, ...
+    failures: list[str] = field(default_factory=list)  # Named files that did not load.
+    rejections: list[str] = field(default_factory=list)  # Also kept in the table `rejections`.
+    unresolved_headings: list[str] = field(default_factory=list)
+
+
+def ingest(
+    database: Database,
+    paths: Iterable[StrPath],
+    options: ReadOptions | None = None,
+    progress: Progress = silent,
+) -> IngestReport:
+    options = options or ReadOptions()
+    report = IngestReport()
+    latest_digests = (
+        "select arg_max(digest, load_id) from loads where format is not null group by path"
+    )
+    loaded = {digest for (digest,) in database.rows(latest_digests)}
+    paths_read: list[str] = []
+
+    def is_loaded(file: FileRead) -> bool:
+        paths_read.append(file.name)
+        report.count_unchanged_files += file.digest in loaded
+        return file.digest in loaded
+
+    for unit in read_units(find_sources(paths), options, progress, is_loaded):
+        try:
+            with database.transaction():
+                counts = load_unit(database, unit)
+        except InputError as error:
+            unit.files[0].fault, unit.files[0].format_name = str(error), None
+            with database.transaction():
+                counts = load_unit(database, Unit(unit.files))
+        report.counts += counts
+        report.count_files += sum(not file.fault for file in unit.files)
+        paths_read += [file.name for file in unit.files if file.fault]
+        report.failures += [
+            f"{file.name}: {file.fault}" for file in unit.files if file.fault and file.is_named
+        ]
+    rejected = """
+        select concat_ws(': ', path, locator, reason) from rejections
+        where path in (select unnest(?::varchar[])) order by load_id, locator
+    """
+    report.rejections = [line for (line,) in database.rows(rejected, [paths_read])]
+    unresolved = "select name from unresolved_headings order by count_documents desc, name"
+    report.unresolved_headings = [name for (name,) in database.rows(unresolved)]
+    return report

@@ -1,0 +1,1 @@
+"""The gateway to DuckDB: the only code that runs SQL."""

@@ -1,0 +1,130 @@
+"""One DuckDB connection, with errors that fit on a line."""
+
+from __future__ import annotations
+
+import contextlib
+import tempfile
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import duckdb
+import pyarrow as pa
+
+from citemesh.errors import QueryError
+from citemesh.store import sql_files
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_CONFIG: dict[str, Any] = {
+    "autoinstall_known_extensions": False,
+    "python_enable_replacements": False,
+    "storage_compatibility_version": "v1.4.0",
+}
+
+
+def one_line(error: Exception) -> str:
+    """DuckDB's message without its echo of the query."""
+    return " ".join(str(error).split("\n\nLINE ")[0].split())
+
+
+class Database:
+    def __init__(self, path: Path | None = None, read_only: bool = False) -> None:
+        """Open a file, or with no path a private database that spills to a temporary folder."""
+        self._spill = None if path else tempfile.TemporaryDirectory(prefix="citemesh-")
+        config = _CONFIG | ({"temp_directory": self._spill.name} if self._spill else {})
+        self._connection = duckdb.connect(str(path or ":memory:"), read_only, config)
+        self.execute("set enable_progress_bar = false")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._connection.close()
+        if self._spill:
+            self._spill.cleanup()
+
+    @contextlib.contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except duckdb.InterruptException:
+            raise KeyboardInterrupt from None
+        except duckdb.Error as error:
+            raise QueryError(one_line(error)) from error
+
+    def execute(self, sql: str, parameters: Sequence[Any] | None = None) -> None:
+        with self._explained():
+            self._connection.execute(sql, parameters)
+
+    def rows(self, sql: str, parameters: Sequence[Any] | None = None) -> list[tuple[Any, ...]]:
+        with self._explained():
+            return self._connection.execute(sql, parameters).fetchall()
+
+    def value(self, sql: str, parameters: Sequence[Any] | None = None) -> Any:
+        return self.rows(sql, parameters)[0][0]
+
+    def arrow(self, sql: str, parameters: Sequence[Any] | None = None) -> pa.Table:
+        with self._explained():
+            return self._connection.sql(sql, params=parameters).to_arrow_table()
+
+    def frame(self, sql: str, parameters: Sequence[Any] | None = None) -> pl.DataFrame:
+        import polars as pl  # Ingest does without it, and starts sooner.
+
+        return pl.DataFrame(self.arrow(sql, parameters))
+
+    def run(self, script: str) -> None:
+        """Run a file under sql/, such as "load/begin_unit"."""
+        self.execute(sql_files.script(script))
+
+    def set_variable(self, name: str, value: Any) -> None:
+        self.execute(f"set variable {quoted(name)} = ?", [value])
+
+    @contextlib.contextmanager
+    def lend(self, **tables: pa.Table | pl.DataFrame) -> Iterator[None]:
+        """Show tables to SQL under their keyword names, without copying them."""
+        with self._explained():
+            for name, table in tables.items():
+                arrow = table if isinstance(table, pa.Table) else table.to_arrow()
+                self._connection.register(name, arrow)
+        yield
+        for name in tables:
+            self._connection.unregister(name)
+
+    def store(self, name: str, table: pa.Table | pl.DataFrame, temporary: bool = False) -> None:
+        kind = "temp table" if temporary else "table"
+        with self.lend(lent_rows=table):
+            self.execute(f"create or replace {kind} {quoted(name)} as from lent_rows")
+
+    def select(self, doc_ids: Collection[int]) -> None:
+        """Fill `selected_documents`, to which the SQL of inputs and evaluation is restricted."""
+        self.store("selected_documents", pa.table({"doc_id": doc_ids}), temporary=True)
+
+    def select_where(self, relation: str, condition: str, columns: str) -> pa.Table:
+        """Apply a user's condition as one expression, so that it cannot add a statement."""
+        with self._explained():
+            matching = self._connection.table(relation).filter(duckdb.SQLExpression(condition))
+            return matching.select(columns).to_arrow_table()
+
+    def seal(self) -> None:
+        """From here on, SQL reaches no file and no network, and cannot undo that."""
+        self.execute("set enable_external_access = false; set lock_configuration = true")
+
+    @contextlib.contextmanager
+    def transaction(self, keep: bool = True) -> Iterator[None]:
+        self.execute("begin")
+        try:
+            yield
+            self.execute("commit" if keep else "rollback")
+        except BaseException:
+            with contextlib.suppress(duckdb.Error):  # A failed commit has rolled back already.
+                self._connection.rollback()
+            raise
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'

@@ -1,0 +1,33 @@
+"""Choosing documents with a user's `--where`."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from citemesh.errors import QueryError, WarehouseError
+from citemesh.store.database import Database
+
+DocIds = NDArray[np.int64]
+
+
+def select_documents(warehouse: Database, where: str | None, labelled: bool = False) -> DocIds:
+    """The matching ids, in order. With `labelled`, those with headings and text."""
+    if not warehouse.value("select count(*) from documents"):
+        raise WarehouseError("the warehouse holds no documents; load some with `citemesh ingest`")
+    try:
+        matching = warehouse.select_where("documents", where or "true", "doc_id")
+    except QueryError as error:
+        raise QueryError(
+            f"--where {where!r} is not a condition on `documents` ({error}); "
+            'write one such as "year >= 2000"'
+        ) from None
+    doc_ids = np.sort(matching["doc_id"].to_numpy())
+    if not len(doc_ids):
+        raise WarehouseError(f"no document matches --where {where!r}; widen the condition")
+    if labelled:
+        usable = warehouse.arrow("""
+            select doc_id from documents
+            where doc_id in (select doc_id from headings)
+                and doc_id in (select doc_id from document_sections)
+        """)
+        doc_ids = np.intersect1d(doc_ids, usable["doc_id"].to_numpy())
+    return doc_ids

@@ -1,0 +1,20 @@
+-- Gives an empty warehouse the vocabulary that a model knows.
+insert into mesh_descriptors by name
+select
+    descriptor_ui,
+    term as name,
+    1 as descriptor_class,
+    true as is_current,
+    0 as load_id
+from model_terms
+where is_preferred;
+
+insert into concept_terms by name
+select
+    'MeSH' as source,
+    descriptor_ui as concept_id,
+    term,
+    is_preferred,
+    true as is_synonym,
+    false as is_permuted
+from model_terms;

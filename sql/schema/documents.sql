@@ -1,0 +1,34 @@
+create table if not exists documents (
+    doc_id bigint not null,
+    pmid integer,
+    pmcid varchar,
+    doi varchar,
+    own_id varchar,
+    title varchar,
+    abstract varchar,
+    year integer,
+    journal varchar,
+    journal_id varchar,
+    indexing_method varchar,
+    publication_types varchar[] not null,
+    has_body boolean not null,
+    text_key bigint not null,
+    headings_record_id bigint,
+    authors_record_id bigint,
+    references_record_id bigint
+);
+
+comment on table documents is 'One row per article, merged across sources by PMID, PMCID or DOI.';
+comment on column documents.doc_id is
+'The PMID if there is one, else a negative number made from the best identifier.';
+comment on column documents.doi is 'In lower case, without a resolver''s address.';
+comment on column documents.own_id is 'The id that the user''s file gave.';
+comment on column documents.abstract is 'Null if none. A blank line separates its parts.';
+comment on column documents.journal_id is 'NLM''s unique id of the journal.';
+comment on column documents.indexing_method is
+'Automated or Curated for machine indexing; null or Manual for human indexing.';
+comment on column documents.text_key is
+'From the md5 of title and abstract: equal for duplicate texts, and the basis of every split.';
+comment on column documents.headings_record_id is 'The record that supplies the headings.';
+comment on column documents.authors_record_id is 'The record that supplies the authors.';
+comment on column documents.references_record_id is 'The record that supplies the references.';

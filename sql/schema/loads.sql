@@ -1,0 +1,12 @@
+create table if not exists loads (
+    load_id bigint not null,
+    path varchar not null,
+    format varchar,
+    digest varchar not null,
+    modified_at timestamp not null,
+    loaded_at timestamp not null
+);
+
+comment on table loads is 'One row per file read, in the order of loading.';
+comment on column loads.format is 'Null if the file was rejected.';
+comment on column loads.digest is 'Of the bytes and the read options. A repeated file is skipped.';

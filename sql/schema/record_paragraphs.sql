@@ -1,0 +1,12 @@
+create table if not exists record_paragraphs (
+    record_id bigint not null,
+    section_no integer not null,
+    paragraph_no integer not null,
+    count_words integer not null,
+    marked_text varchar not null
+);
+
+comment on table record_paragraphs is
+'One row per paragraph of a record. Query `paragraphs` instead.';
+comment on column record_paragraphs.marked_text is
+'Verbatim, with each citation marker between U+FDD0 and U+FDD1.';
