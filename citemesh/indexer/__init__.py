@@ -1,0 +1,1 @@
+"""The default model: pool candidate headings from several sources, then rank them."""

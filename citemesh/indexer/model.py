@@ -1,0 +1,117 @@
+"""The trained default model."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+from scipy import sparse
+
+from citemesh.indexer import steps
+from citemesh.learners.ranker import Ranker
+from citemesh.learners.svm import Svms
+from citemesh.model.base import Model, Scores
+from citemesh.store import sql_files
+from citemesh.store.database import Database
+from citemesh.store.scratch import Scratch
+from citemesh.store.selection import DocIds
+from citemesh.vectors import row_numbers, text_vectors
+
+
+@dataclass(eq=False)
+class Indexer(Model):
+    kind: ClassVar[str] = "indexer"
+
+    card: dict[str, Any]
+    tables: dict[str, pa.Table]
+    definitions: dict[str, str]
+    svms: Svms
+    index: sparse.csr_array
+    first_ranker: Ranker
+    second_ranker: Ranker
+
+    def write(self, folder: Path) -> None:
+        (folder / "sql").mkdir()
+        for name, sql in self.definitions.items():
+            (folder / "sql" / f"{name}.sql").write_text(sql, "utf-8")
+        for name, table in self.tables.items():
+            pq.write_table(table, folder / f"{name}.parquet", compression="zstd")
+        sparse.save_npz(folder / "svm_weights.npz", self.svms.weights, compressed=False)
+        np.save(folder / "svm_biases.npy", self.svms.biases)
+        sparse.save_npz(folder / "neighbour_index.npz", self.index, compressed=False)
+        (folder / "first_ranker.txt").write_text(self.first_ranker.text, "utf-8")
+        (folder / "second_ranker.txt").write_text(self.second_ranker.text, "utf-8")
+
+    @classmethod
+    def read(cls, folder: Path, card: dict[str, Any]) -> Self:
+        return cls(
+            card,
+            {file.stem: pq.ParquetFile(file).read() for file in folder.glob("*.parquet")},
+            sql_files.read_folder(folder / "sql"),
+            Svms(sparse.load_npz(folder / "svm_weights.npz"), np.load(folder / "svm_biases.npy")),
+            sparse.load_npz(folder / "neighbour_index.npz"),
+            Ranker((folder / "first_ranker.txt").read_text("utf-8")),
+            Ranker((folder / "second_ranker.txt").read_text("utf-8")),
+        )
+
+    @cached_property
+    def training_documents(self) -> pl.DataFrame:
+        return pl.DataFrame(self.tables["training_documents"])
+
+    @property
+    def terms(self) -> pl.DataFrame:
+        return pl.DataFrame(self.tables["label_terms"])
+
+    @cached_property
+    def labels(self) -> pl.DataFrame:
+        return pl.DataFrame(self.tables["labels"].select(["label_id", "descriptor_ui", "name"]))
+
+    @cached_property
+    def _scratch(self) -> Scratch:
+        scratch = Scratch(self.definitions)
+        for name, table in self.tables.items():
+            if name != "label_terms":
+                scratch.store(name, table)
+        scratch.execute("create table own_folds (doc_id bigint, fold tinyint, text_key bigint)")
+        return scratch
+
+    @contextmanager
+    def working_on(
+        self, warehouse: Database, doc_ids: DocIds
+    ) -> Iterator[tuple[Scratch, sparse.csr_array]]:
+        """The scratch database with every signal of these documents in it, and their vectors."""
+        scratch = self._scratch
+        with scratch.transaction(keep=False):
+            scratch.read_from(warehouse, doc_ids)
+            vectors = text_vectors(scratch, doc_ids)
+            count_neighbours = self.card["settings"]["count_neighbours"]
+            steps.store_neighbours(scratch, doc_ids, vectors, self.index, count_neighbours)
+            pool = steps.signals(scratch, "pool")
+            scores = self.svms.score(
+                vectors, row_numbers(pool, doc_ids), pool["label_id"].to_numpy()
+            )
+            steps.store_scores(scratch, "svm_scores", pool, svm_score=scores)
+            finalists = steps.finalist_signals(scratch, self.first_ranker)
+            steps.store_scores(
+                scratch, "scores", finalists, score=self.second_ranker.score(finalists)
+            )
+            yield scratch, vectors
+
+    def score(self, warehouse: Database, doc_ids: DocIds) -> Scores:
+        with self.working_on(warehouse, doc_ids) as (scratch, _):
+            candidates = scratch.frame(
+                "select doc_id, label_id, score from shortlist natural left join scores"
+            )
+            familiarity = steps.signals(scratch, "familiarity")
+        floors = self.card["familiarity"].items()
+        unfamiliar = familiarity.filter(
+            pl.any_horizontal(pl.col(name) < floor for name, floor in floors)
+        )
+        candidates = candidates.join(self.labels, on="label_id").drop("label_id")
+        return Scores(candidates, unfamiliar["doc_id"])

@@ -1,0 +1,28 @@
+"""The default model's settings. They were chosen on documents held out from training sets."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from citemesh.learners.ranker import RankerSettings
+from citemesh.learners.svm import SvmSettings
+
+FAMILY_WEIGHTS = {
+    "stems": 1.0,
+    "stem_bigrams": 0.6,
+    "title_stems": 0.5,
+    "matched_descriptors": 0.7,
+    "journal": 0.2,
+}
+
+# With the lane that learns from everything, seven folds fill eight vector lanes.
+COUNT_FOLDS = 7
+HELD_OUT_FOLD = 0
+
+
+@dataclass(frozen=True)
+class Settings:
+    families: Mapping[str, float] = field(default_factory=FAMILY_WEIGHTS.copy)
+    count_neighbours: int = 40
+    svm: SvmSettings = field(default_factory=SvmSettings)
+    first_ranker: RankerSettings = RankerSettings(trees=30, leaves=31, learning_rate=0.25)
+    second_ranker: RankerSettings = RankerSettings(trees=200, leaves=63, learning_rate=0.08)

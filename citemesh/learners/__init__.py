@@ -1,0 +1,1 @@
+"""Matrices in, scores out. Nothing here knows of DuckDB."""

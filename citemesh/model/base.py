@@ -1,0 +1,48 @@
+"""The interface between a kind of model and `predict` and `evaluate`."""
+
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple, Self
+
+import polars as pl
+
+from citemesh.store.database import Database
+from citemesh.store.selection import DocIds
+
+# From the kind that a card names to the class that reads it.
+KINDS = {"indexer": "citemesh.indexer.model:Indexer"}
+
+
+class Scores(NamedTuple):
+    # doc_id, descriptor_ui, name, score. A null score: shortlisted, but dropped before the end.
+    candidates: pl.DataFrame
+    unfamiliar_ids: pl.Series  # Documents that are far from the training documents.
+
+
+class Model(ABC):
+    kind: ClassVar[str]
+    # What the model was trained on and how it scored. It holds `cut_off`, the score from which
+    # a heading is suggested.
+    card: dict[str, Any]
+
+    @abstractmethod
+    def score(self, warehouse: Database, doc_ids: DocIds) -> Scores:
+        """Score documents without reading their labels."""
+
+    @property
+    @abstractmethod
+    def training_documents(self) -> pl.DataFrame:
+        """At least pmid, pmcid, doi, text_key and has_abstract."""
+
+    @property
+    @abstractmethod
+    def terms(self) -> pl.DataFrame:
+        """The vocabulary that it was trained with: descriptor_ui, term, is_preferred."""
+
+    @abstractmethod
+    def write(self, folder: Path) -> None:
+        """Write all but the card into an empty folder."""
+
+    @classmethod
+    @abstractmethod
+    def read(cls, folder: Path, card: dict[str, Any]) -> Self: ...

@@ -1,0 +1,54 @@
+"""Feature families, handed from SQL through polars to sparse matrices."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from citemesh.errors import InputError
+from citemesh.store.scratch import Scratch
+from citemesh.store.selection import DocIds
+
+
+def store_families(scratch: Scratch, weights: Mapping[str, float]) -> None:
+    families = pl.DataFrame({"name": list(weights), "weight": [*map(float, weights.values())]})
+    scratch.store("families", families.with_row_index("family_no").cast({"family_no": pl.Int8}))
+
+
+def text_vectors(scratch: Scratch, doc_ids: DocIds) -> sparse.csr_array:
+    """One row per document. The columns are the scratch's `vocabulary`, learned now if absent."""
+    families = scratch.rows("select family_no, name from families order by family_no")
+    scratch.build(*(name for _, name in families))
+    scratch.execute("""
+        create table feature_values (family_no tinyint, doc_id bigint, feature varchar, value float)
+    """)
+    for family in families:
+        scratch.execute(
+            """
+            insert into feature_values
+            select $1, doc_id, feature, value from query_table($2) where value != 0
+            """,
+            family,
+        )
+    scratch.build("text_vectors")
+    count_columns = scratch.value("select count(*) from vocabulary")
+    return to_sparse(scratch.frame("from text_vectors"), doc_ids, count_columns)
+
+
+def to_sparse(cells: pl.DataFrame, doc_ids: DocIds, count_columns: int) -> sparse.csr_array:
+    """From (doc_id, column_no, value) rows, given the sorted ids of the matrix's rows."""
+    if len(cells) > np.iinfo(np.int32).max:  # liblinear and the kernels index with 32 bits.
+        raise InputError("the matrix has over 2^31 values; choose fewer documents with --where")
+    positions = (row_numbers(cells, doc_ids), cells["column_no"].cast(pl.Int32).to_numpy())
+    values = cells["value"].cast(pl.Float32).to_numpy()
+    return sparse.csr_array((values, positions), shape=(len(doc_ids), count_columns))
+
+
+def row_numbers(frame: pl.DataFrame, doc_ids: DocIds) -> np.ndarray:
+    numbers = pl.int_range(len(doc_ids), dtype=pl.Int32, eager=True)
+    return (
+        frame["doc_id"]
+        .replace_strict(pl.Series(doc_ids), numbers, return_dtype=pl.Int32)
+        .to_numpy()
+    )

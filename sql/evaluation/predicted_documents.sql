@@ -1,0 +1,12 @@
+-- One row per selected document: how the output names it.
+select
+    doc_id,
+    coalesce(own_id, pmid::varchar, pmcid, doi, doc_id::varchar) as id,
+    pmid,
+    pmcid,
+    doi,
+    title,
+    not has_body and not regexp_matches(concat(title, abstract), '[\pL\pN]') as is_blank
+from documents
+semi join selected_documents using (doc_id)
+order by doc_id;

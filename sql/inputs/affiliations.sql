@@ -1,0 +1,2 @@
+select * from affiliations
+semi join selected_documents using (doc_id);

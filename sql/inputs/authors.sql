@@ -1,0 +1,2 @@
+select * from authors
+semi join selected_documents using (doc_id);

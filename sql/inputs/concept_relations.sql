@@ -1,0 +1,2 @@
+select * from concept_relations
+where source = 'MeSH';

@@ -1,0 +1,2 @@
+select * from concept_terms
+where source = 'MeSH';

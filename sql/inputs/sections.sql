@@ -1,0 +1,2 @@
+select * from sections
+semi join selected_documents using (doc_id);

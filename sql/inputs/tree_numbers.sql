@@ -1,0 +1,1 @@
+select * from tree_numbers;

@@ -1,0 +1,5 @@
+select
+    term,
+    stem,
+    stem_key
+from words;

@@ -1,0 +1,20 @@
+-- One row per column of the text vectors: the features of two or more training documents.
+create or replace table vocabulary as
+with counted as (
+    select
+        family_no,
+        feature,
+        count(*) as count_documents
+    from feature_values
+    group by family_no, feature
+    having count(*) >= 2
+)
+
+select
+    family_no,
+    feature,
+    -- Frequent features first, so that their weights lie together in memory.
+    (row_number() over (order by count_documents desc, family_no asc, feature asc) - 1)::integer
+        as column_no,
+    (1 + ln((select count(*) from documents) / count_documents))::float as idf
+from counted;
