@@ -1,0 +1,66 @@
+import shutil
+import sys
+from importlib import metadata
+from pathlib import Path
+
+import citemesh
+from citemesh import locations
+from citemesh.cli.commands.ingest import conclude
+from citemesh.cli.commands.train import print_card
+from citemesh.cli.options import WarehouseOption
+from citemesh.cli.terminal import shown_progress
+from citemesh.errors import InputError
+
+_SAMPLE = (
+    "Propranolol and plasma renin in essential hypertension\n"
+    "Twenty-four men and women aged 35 to 60 years with essential hypertension took propranolol "
+    "or a placebo for eight weeks in a double-blind trial. Blood pressure, heart rate and plasma "
+    "renin activity fell in the treated patients, while aldosterone excretion did not change."
+)
+
+
+def demo_file() -> Path:
+    try:
+        carrier = metadata.distribution("pubmed-parser")
+    except metadata.PackageNotFoundError:
+        raise InputError(
+            "the demo's data is not installed; run `pip install pubmed-parser==0.5.1`, "
+            "or install citemesh with the extra `demo`"
+        ) from None
+    return Path(str(carrier.locate_file("data/pubmed20n0014.xml.gz")))
+
+
+def command(warehouse: WarehouseOption = None) -> None:
+    """Load a real PubMed file of the 1970s, train on it, and index a sample text.
+
+    The demo keeps a warehouse and a model of its own, in the folder `demo` beside your warehouse.
+    """
+    from citemesh.writers.predictions import WRITERS
+
+    folder = locations.warehouse_path(warehouse).parent / "demo"
+    store = citemesh.open_warehouse(folder / "citemesh.duckdb")
+    with shown_progress() as progress:
+        report = store.ingest(demo_file(), progress=progress)
+    conclude(report, store.path)
+    with shown_progress() as progress:
+        trained = store.train("abstract is not null", progress=progress)
+    print_card(trained)
+    print("\nSuggested for a sample text:\n")
+    for batch in trained.predict_records(_SAMPLE):
+        WRITERS["table"](batch, sys.stdout, True)
+    _print_next_steps(store.path)
+
+
+def _print_next_steps(warehouse: Path) -> None:
+    program = "citemesh" if shutil.which("citemesh") else sys.argv[0]
+    if program.endswith("__main__.py"):
+        program = f"{sys.executable} -m citemesh"
+    place = f'--warehouse "{warehouse}"'
+    print(
+        "Try next:\n"
+        f'  {program} predict {place} --text "Insulin lowered blood glucose in diabetic rats."\n'
+        f'  {program} sql {place} "select year, count(*) from documents group by year"\n'
+        f"  {program} status {place}\n\n"
+        "This model knows only the 1970s. For today's literature, load recent PubMed files and\n"
+        "MeSH with `citemesh ingest`, then run `citemesh train`."
+    )

@@ -1,0 +1,57 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import citemesh
+from citemesh.cli.options import ColumnOption, SheetOption, WarehouseOption, read_options
+from citemesh.cli.terminal import counted, notice, shown_progress
+
+if TYPE_CHECKING:
+    from citemesh.ingest import IngestReport
+
+EXIT_FAILED, EXIT_INCOMPLETE = 1, 3
+_SHOWN = 5
+
+
+def command(
+    paths: Annotated[list[Path], typer.Argument(help="Files, folders or archives.")],
+    warehouse: WarehouseOption = None,
+    sheet: SheetOption = None,
+    column: ColumnOption = None,
+) -> None:
+    """Load articles and vocabularies into the warehouse.
+
+    Each file's format is told from its content. The exit status is 1 if a named file failed,
+    and 3 if some records, or some files in a folder or archive, were rejected.
+    """
+    with shown_progress() as progress:
+        store = citemesh.open_warehouse(warehouse)
+        report = store.ingest(paths, read_options(sheet, column), progress)
+    conclude(report, store.path)
+
+
+def conclude(report: "IngestReport", warehouse: Path) -> None:
+    """Say what was loaded and what was not, and exit accordingly."""
+    if report.count_files:
+        kinds = [kind for kind in sorted(report.counts) if kind != "rejection"]
+        items = [counted(report.counts[kind], kind.replace("_", " ")) for kind in kinds]
+        files = counted(report.count_files, "file")
+        print(f"Loaded {', '.join(items) or 'no records'} from {files} into {warehouse}")
+        if names := report.unresolved_headings:
+            notice(
+                f"{counted(len(names), 'heading name')} matched no descriptor "
+                f"({'; '.join(names[:_SHOWN])}); the view `unresolved_headings` lists them"
+            )
+    if report.count_unchanged_files:
+        print(f"Skipped {counted(report.count_unchanged_files, 'file')} already loaded")
+    for rejection in report.rejections[:_SHOWN]:
+        notice(f"rejected: {rejection}")
+    if report.rejections:
+        notice(
+            f"The load is incomplete: {len(report.rejections):,} rejected; see `citemesh status`"
+        )
+    for failure in report.failures:
+        notice(f"error: {failure}")
+    if report.failures or report.rejections:
+        raise typer.Exit(EXIT_FAILED if report.failures else EXIT_INCOMPLETE)

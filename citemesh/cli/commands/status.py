@@ -1,0 +1,18 @@
+import citemesh
+from citemesh.cli.options import WarehouseOption
+from citemesh.writers.plain_text import print_table
+
+_SHOWN = 20
+
+
+def command(warehouse: WarehouseOption = None) -> None:
+    """Show what the warehouse holds, and what was rejected."""
+    store = citemesh.open_warehouse(warehouse)
+    status = store.status()
+    print(store.path, end="\n\n")
+    print_table(["holds", "count"], [(name.replace("_", " "), status[name]) for name in status])
+    for relation, order in (("rejections", "load_id desc"), ("unresolved_headings", "2 desc")):
+        rows = store.sql(f"from {relation} order by {order}").drop("load_id", strict=False)
+        if len(rows):
+            print(f"\n{relation} ({min(len(rows), _SHOWN)} of {len(rows):,})")
+            print_table(rows.columns, rows.head(_SHOWN).rows())

@@ -1,0 +1,1 @@
+"""Results out, in the formats that other programs read."""
