@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn.preprocessing import normalize
+from sklearn.svm import LinearSVC
+
+from citemesh.learners.cut_off import best_cut_off
+from citemesh.learners.neighbours import build_index, nearest
+from citemesh.learners.svm import SvmSettings, fit_svms
+
+EXACT = SvmSettings(cost=1.0, passes=60, weight_floor=0.0, min_examples=5)
+
+
+@pytest.fixture(scope="module")
+def problem():
+    rng = np.random.default_rng(0)
+    vectors = sparse.random_array((300, 80), density=0.15, rng=rng, dtype=np.float32, format="csr")
+    vectors = sparse.csr_array(normalize(vectors))
+    noisy = vectors @ rng.normal(size=(80, 11)) + rng.normal(scale=0.3, size=(300, 11))
+    assigned = noisy > np.quantile(noisy, 0.8, axis=0)
+    assigned[2:, 10] = False
+    folds = (np.arange(300) % 7).astype(np.int8)
+    everything = sparse.csc_array(np.ones(assigned.shape, np.int8))
+    svms, held_out = fit_svms(vectors, sparse.csc_array(assigned), everything, folds, EXACT)
+    return vectors, assigned, folds, svms, held_out.reshape(11, 300).T
+
+
+def oracle(vectors, is_positive):
+    return LinearSVC(C=1.0, tol=1e-6, dual=True, max_iter=10_000).fit(vectors, is_positive)
+
+
+@pytest.mark.parametrize("label", range(10))
+def test_scores_agree_with_linear_svc(problem, label):
+    vectors, assigned, _, svms, _ = problem
+    scores = svms.score(vectors, np.arange(300), np.full(300, label))
+    expected = oracle(vectors, assigned[:, label]).decision_function(vectors)
+    np.testing.assert_allclose(scores, expected, atol=2e-3)
+
+
+@pytest.mark.parametrize("fold", [0, 6])
+def test_held_out_scores_agree_with_linear_svc_trained_without_the_fold(problem, fold):
+    vectors, assigned, folds, _, held_out = problem
+    inside, outside = np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)
+    expected = oracle(vectors[outside], assigned[outside, 3]).decision_function(vectors[inside])
+    np.testing.assert_allclose(held_out[inside, 3], expected, atol=2e-3)
+
+
+def test_a_rare_heading_has_no_score(problem):
+    *_, svms, held_out = problem
+    assert np.isnan(svms.biases[10])
+    assert np.isnan(held_out[:, 10]).all()
+
+
+def test_neighbours_agree_with_dense_cosine(problem):
+    vectors = problem[0]
+    found = nearest(vectors, build_index(vectors), 5).toarray()
+    dense = (vectors @ vectors.T).toarray()
+    np.testing.assert_allclose(np.sort(found)[:, -5:], np.sort(dense)[:, -5:], atol=1e-6)
+
+
+def test_cut_off_lies_between_the_best_set_and_the_rest():
+    scores = np.array([0.9, 0.7, 0.5, 0.3, 0.1], np.float32)
+    is_right = np.array([True, False, True, False, False])
+    assert best_cut_off(scores, is_right, count_gold=2) == pytest.approx(0.4)
