@@ -1,0 +1,74 @@
+"""What the benchmarks share: their data, timing whole processes, and writing tables into docs/."""
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+ROOT = Path(__file__).parents[1]
+CITEMESH = (sys.executable, "-m", "citemesh")
+
+
+class Run(NamedTuple):
+    seconds: float
+    peak_megabytes: float  # Resident, summed over the process and its children.
+    output: str
+
+
+def parser(description: str | None) -> argparse.ArgumentParser:
+    arguments = argparse.ArgumentParser(description=description)
+    default = ROOT.parent / "shared" / "data"
+    arguments.add_argument("--data", type=Path, default=default, help="the folder of corpora")
+    return arguments
+
+
+def timed(*command: object, cwd: Path | None = None, env: Mapping[str, str] | None = None) -> Run:
+    """Run a whole process, start-up included."""
+    started, peak = time.perf_counter(), 0
+    with psutil.Popen(
+        [str(part) for part in command],
+        cwd=cwd,
+        env={**os.environ, **(env or {})},
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as process:
+        while True:
+            try:
+                output, _ = process.communicate(timeout=0.1)
+                break
+            except subprocess.TimeoutExpired:
+                peak = max(peak, _resident_bytes(process))
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, process.args, output)
+    return Run(time.perf_counter() - started, peak / 1e6, output)
+
+
+def _resident_bytes(process: psutil.Process) -> int:
+    try:
+        return sum(member.memory_info().rss for member in [process, *process.children(True)])
+    except psutil.NoSuchProcess:
+        return 0
+
+
+def publish(page: str, name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print a table, and put it between `<!-- name -->` and `<!-- /name -->` in docs/<page>."""
+    lines = [header, ["---"] * len(header), *rows]
+    table = "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
+    print(table)
+    path = ROOT / "docs" / page
+    text, count = re.subn(
+        rf"(<!-- {name} -->\n).*?(<!-- /{name} -->)",
+        lambda found: f"{found[1]}{table}{found[2]}",
+        path.read_text("utf-8"),
+        flags=re.DOTALL,
+    )
+    if count != 1:
+        raise SystemExit(f"{path} has no place marked {name}")
+    path.write_text(text, "utf-8")
