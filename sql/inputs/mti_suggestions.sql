@@ -1,0 +1,2 @@
+select * from mti_suggestions
+semi join selected_documents using (doc_id);

@@ -1,0 +1,35 @@
+from corpus import article, article_set, mesh_xml
+
+OUTPUT = """7|*Asthma|C0000001|9000|MH|RtM via: Asthma|TI|MM
+7|Cardiac Attack|C0000002|800|ET|Entry Term Replacement for "Myocardial Infarction";x|AB|MM
+7|No Such Heading|C0000003|700|MH|||RC
+7|Acetylsalicylic Acid|C0000004|20|MH|||RC
+------
+7|Humans|C0000005|1000|CT|CT Text Lookup: women||MM
+7|lung|C0000006|5|SH|||MM
+"""
+QUERY = "select doc_id, descriptor_ui, rank from mti_suggestions order by rank"
+
+
+def test_names_resolve_when_mesh_and_the_article_come_later(load, rows):
+    load(OUTPUT)
+    assert rows(QUERY) == []
+    load(mesh_xml(), article_set(article(7)))
+    assert rows(QUERY) == [
+        (7, "D900007", 0),
+        (7, "D900003", 1),
+        (7, "D900002", 2),
+        (7, "D900006", 3),
+    ]
+
+
+def test_a_later_file_replaces_an_article_s_suggestions(load, rows):
+    load(mesh_xml(), article_set(article(7), article(8)), OUTPUT + "8|Rats|C0000009|5\n")
+    load("\ufeff7|Lung|C0000006|12\r\n")
+    assert sorted(rows(QUERY)) == [(7, "D900010", 1), (8, "D900008", 1)]
+
+
+def test_bad_lines_are_rejected_and_the_rest_load(warehouse, write, rows):
+    report = warehouse.ingest(write("mti.txt", OUTPUT + "0|Rats|C0000009|5\n7|Rats\n"))
+    assert [line.split(": ")[1] for line in report.rejections] == ["line 8", "line 9"]
+    assert rows("select count(*) from mti_output") == [(6,)]
