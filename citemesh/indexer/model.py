@@ -72,6 +72,12 @@ class Indexer(Model):
     def labels(self) -> pl.DataFrame:
         return pl.DataFrame(self.tables["labels"].select(["label_id", "descriptor_ui", "name"]))
 
+    @property
+    def heading_counts(self) -> pl.DataFrame:
+        """descriptor_ui, and count_documents: how many training documents carry it."""
+        assigned = pl.DataFrame(self.tables["training_labels"]).join(self.labels, on="label_id")
+        return assigned.group_by("descriptor_ui").len("count_documents")
+
     @cached_property
     def _scratch(self) -> Scratch:
         scratch = Scratch(self.definitions)
@@ -105,10 +111,14 @@ class Indexer(Model):
 
     def score(self, warehouse: Database, doc_ids: DocIds) -> Scores:
         with self.working_on(warehouse, doc_ids) as (scratch, _):
-            candidates = scratch.frame(
-                "select doc_id, label_id, score from shortlist natural left join scores"
-            )
-            familiarity = steps.signals(scratch, "familiarity")
+            return self.scores_in(scratch)
+
+    def scores_in(self, scratch: Scratch) -> Scores:
+        """The outcome of `working_on`."""
+        candidates = scratch.frame(
+            "select doc_id, label_id, score from shortlist natural left join scores"
+        )
+        familiarity = steps.signals(scratch, "familiarity")
         floors = self.card["familiarity"].items()
         unfamiliar = familiarity.filter(
             pl.any_horizontal(pl.col(name) < floor for name, floor in floors)
