@@ -1,17 +1,24 @@
 """Spreading work over the cores."""
 
-import os
+import atexit
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from itertools import chain, islice
 from typing import TypeVar
 
 import loky
 
+from citemesh.workers import Worker
+
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+
+_IDLE_SECONDS = 5
+_idle_workers: deque[Worker] = deque()
+_timers: list[threading.Timer] = []
 
 
 @cache
@@ -25,30 +32,62 @@ def map_in_threads(work: Callable[[Task], Result], tasks: Iterable[Task]) -> lis
         return list(pool.map(work, tasks))
 
 
-def map_in_processes(work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+def stream_in_threads(
+    work: Callable[[Task], Result], tasks: Iterable[Task], count_threads: int
+) -> Iterator[Result]:
     """Yield results in task order, reading only a few tasks ahead so that memory stays bounded."""
-    tasks = iter(tasks)
-    first_tasks = list(islice(tasks, 3))
-    if (
-        len(first_tasks) < 3 or count_cores() == 1
-    ):  # Starting workers would cost more than it saves.
-        yield from map(work, chain(first_tasks, tasks))
-        return
-    # Unlike multiprocessing, loky does not rerun the caller's script in each worker.
-    pool = loky.get_reusable_executor(count_cores(), timeout=5, env=_worker_environment())
+    pool = ThreadPoolExecutor(count_threads)
     running: deque[Future[Result]] = deque()
     try:
-        for task in chain(first_tasks, tasks):
+        for task in tasks:
             running.append(pool.submit(work, task))
-            if len(running) > 4 * count_cores():
+            if len(running) > 4 * count_threads:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
     finally:
-        for future in running:
-            future.cancel()
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _worker_environment() -> dict[str, str]:
-    # Workers parse; a BLAS thread pool in each would only slow their start.
-    return {"OPENBLAS_NUM_THREADS": os.environ.get("OPENBLAS_NUM_THREADS", "1")}
+def map_in_processes(work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+    """As `stream_in_threads`, for work that holds the GIL."""
+    tasks = iter(tasks)
+    first_tasks = list(islice(tasks, 3))
+    tasks = chain(first_tasks, tasks)
+    # For a task or two, starting workers would cost more than it saves.
+    if len(first_tasks) < 3 or count_cores() == 1:
+        yield from map(work, tasks)
+        return
+    while _timers:
+        _timers.pop().cancel()
+    try:
+        yield from stream_in_threads(partial(_call_in_worker, work), tasks, count_cores())
+    finally:
+        # The next file usually wants them at once, but a notebook should not keep them for good.
+        timer = threading.Timer(_IDLE_SECONDS, _stop_idle_workers)
+        timer.daemon = True
+        timer.start()
+        _timers.append(timer)
+
+
+def _call_in_worker(work: Callable[[Task], Result], task: Task) -> Result:
+    worker = _take_idle_worker() or Worker()
+    try:
+        return worker.call(work, task)
+    finally:
+        _idle_workers.append(worker)
+
+
+def _take_idle_worker() -> Worker | None:
+    try:
+        while not (worker := _idle_workers.pop()).is_alive:
+            worker.stop()
+    except IndexError:
+        return None
+    return worker
+
+
+@atexit.register
+def _stop_idle_workers() -> None:
+    while worker := _take_idle_worker():
+        worker.stop()

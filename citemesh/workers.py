@@ -1,0 +1,116 @@
+"""Worker processes that cannot outlive their parent.
+
+A worker is tied to its parent by two pipes and nothing else. The pools of multiprocessing and loky
+share semaphores instead, so a killed parent leaves their workers waiting and the semaphores leaked.
+"""
+
+import contextlib
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from typing import IO, Any
+
+import cloudpickle
+
+from citemesh.errors import CitemeshError
+
+_LENGTH_BYTES = 8
+
+
+class Worker:
+    def __init__(self) -> None:
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            # Workers parse; a BLAS thread pool in each would only slow their start.
+            env={
+                "OPENBLAS_NUM_THREADS": "1",
+                **os.environ,
+                "PYTHONPATH": os.pathsep.join(sys.path),
+            },
+            # Ctrl-C is for the parent alone.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def call(self, work: Callable[[Any], Any], task: Any) -> Any:
+        assert self._process.stdin and self._process.stdout
+        request = cloudpickle.dumps((work, task))
+        try:
+            _send(self._process.stdin, request)
+            result, error = pickle.loads(_receive(self._process.stdout))
+        except (OSError, EOFError):
+            self.stop()
+            raise CitemeshError(
+                "a worker process died, perhaps for want of memory; run the command again"
+            ) from None
+        if error:
+            raise error
+        return result
+
+    def stop(self) -> None:
+        self._process.kill()
+        with contextlib.suppress(OSError), self._process:  # Closes the pipes, and waits.
+            pass
+
+
+def _send(pipe: IO[bytes], message: bytes) -> None:
+    pipe.write(len(message).to_bytes(_LENGTH_BYTES))
+    pipe.write(message)
+    pipe.flush()
+
+
+def _receive(pipe: IO[bytes]) -> bytes:
+    length = int.from_bytes(pipe.read(_LENGTH_BYTES))
+    message = pipe.read(length)
+    if not message or len(message) < length:
+        raise EOFError
+    return message
+
+
+def _serve() -> None:
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # A library that prints must not write into the replies.
+    requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+
+    def listen() -> None:
+        # In a thread of its own, so that the parent's end is noticed in the middle of a task.
+        with contextlib.suppress(EOFError, OSError):
+            while True:
+                requests.put(_receive(sys.stdin.buffer))
+        os._exit(0)
+
+    threading.Thread(target=listen, daemon=True).start()
+    while True:
+        try:
+            work, task = pickle.loads(requests.get())
+            reply = cloudpickle.dumps((work(task), None))
+        except Exception as error:
+            reply = _pickled_failure(error)
+        try:
+            _send(replies, reply)
+        except OSError:
+            os._exit(0)
+
+
+def _pickled_failure(error: Exception) -> bytes:
+    try:
+        if not isinstance(error, CitemeshError):
+            error.add_note(f"In a worker process:\n{traceback.format_exc()}")
+        return cloudpickle.dumps((None, error))
+    except TypeError:  # lxml's errors hold a log that cannot be pickled.
+        return cloudpickle.dumps((None, RuntimeError("".join(traceback.format_exception(error)))))
+
+
+if __name__ == "__main__":
+    _serve()
