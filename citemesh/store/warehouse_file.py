@@ -3,48 +3,72 @@
 import contextlib
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import duckdb
 
-from citemesh.errors import WarehouseError
+from citemesh.errors import QueryError, WarehouseError
 from citemesh.store import sql_files
-from citemesh.store.database import Database, one_line
+from citemesh.store.database import Database, one_line, quoted
 
 FORMAT_VERSION = 1
 LOCK_PATIENCE_SECONDS = 5.0
+
+_IN_USE = re.compile("Could not set lock|another process|already open|different configuration")
+_NO_ROOM = re.compile("No space left|File too large|quota exceeded|not enough space", re.IGNORECASE)
+_CREATE = re.compile(r"^create (or replace )?(?=view|macro|table)", re.MULTILINE)
 
 
 @contextlib.contextmanager
 def reading(path: Path) -> Iterator[Database]:
     missing = WarehouseError(f"there is no warehouse at {path}; make one with `citemesh ingest`")
-    if not path.exists():
+    if _is_absent(path):
         raise missing
-    with _connect(path, read_only=True) as database:
-        if not _info(database, path):
+    with _patiently(path, lambda: Database(path, read_only=True)) as database:
+        if not (info := _info(database, path)):
             raise missing
+        if info.get("sql_digest") != _sql_digest():
+            _overlay(database)
         yield database
 
 
 @contextlib.contextmanager
 def writing(path: Path) -> Iterator[Database]:
     """Open for ingest. A file that this call made, and that stays empty, is not left behind."""
-    is_new = not path.exists()
+    from filelock import FileLock  # Readers start sooner without it.
+
     path.parent.mkdir(parents=True, exist_ok=True)
-    database = _connect(path, read_only=False)
-    is_unused = False
+    target = path.resolve()
+    # DuckDB's lock guards an open file. This one guards the moments of making and removing it.
+    gate = FileLock(target.with_name(f".{target.name}.lock"))
+    is_new = is_unused = False
+
+    def connect() -> Database:
+        nonlocal is_new
+        with gate:
+            if is_new := _is_absent(target):
+                _create(target)
+            return Database(target)
+
+    database = _patiently(path, connect)
     try:
-        if _info(database, path).get("sql_digest") != _sql_digest():
-            install(database)
+        if (info := _info(database, path)).get("sql_digest") != _sql_digest():
+            install(database, info.get("relations", "").split())
         try:
             yield database
         finally:
-            is_unused = is_new and not database.value("select count(*) from loads")
+            with contextlib.suppress(QueryError):  # After a failed write, DuckDB answers nothing.
+                is_unused = is_new and not database.value("select count(*) from loads")
+    except QueryError as error:
+        if _NO_ROOM.search(str(error)):
+            raise _disk_full(path) from error
+        raise
     finally:
-        database.close()
-        if is_unused:
-            path.unlink()
+        with gate if is_unused else contextlib.nullcontext():
+            database.close()
+            if is_unused:
+                target.unlink()
 
 
 def in_memory() -> Database:
@@ -54,21 +78,54 @@ def in_memory() -> Database:
     return database
 
 
-def install(database: Database) -> None:
-    """Create missing tables and renew every view. What a user added is left alone."""
-    definitions = sql_files.layers(*sql_files.WAREHOUSE_LAYERS)
+def install(database: Database, installed: list[str] | None = None) -> None:
+    """Create missing tables and renew the `installed` views. What a user added is left alone."""
+    definitions = _definitions()
     with database.transaction():
+        if installed:
+            _make_room(database, set(installed))
         for name in sql_files.creation_order(definitions, definitions):
             database.execute(definitions[name])
         database.execute("delete from warehouse_info")
         database.execute(
-            "insert into warehouse_info values ('format_version', ?), ('sql_digest', ?)",
-            [str(FORMAT_VERSION), _sql_digest()],
+            "insert into warehouse_info "
+            "values ('format_version', ?), ('sql_digest', ?), ('relations', ?)",
+            [str(FORMAT_VERSION), _sql_digest(), " ".join(definitions)],
         )
 
 
+def _make_room(database: Database, installed: set[str]) -> None:
+    """Drop the views that citemesh no longer defines, and never replace one of the user's."""
+    definitions = _definitions()
+    for name, kind in _stored_relations(database).items():
+        if name in definitions and name not in installed:
+            raise WarehouseError(
+                f"this citemesh needs the name `{name}`, which your own {kind} has; "
+                f"rename yours in a DuckDB client (alter {kind} {name} rename to my_{name})"
+            )
+        if name in installed and name not in definitions and kind == "view":
+            database.execute(f"drop view {quoted(name)}")
+
+
+def _overlay(database: Database) -> None:
+    """Show this release's views to one read-only connection, in front of the stored ones."""
+    definitions = _definitions()
+    tables = {name for name, kind in _stored_relations(database).items() if kind == "table"}
+    for name in sql_files.creation_order(definitions, definitions):
+        if name not in tables:
+            database.execute(_CREATE.sub(r"create \1temp ", definitions[name]))
+
+
+def _stored_relations(database: Database) -> dict[str, str]:
+    return dict(database.rows(sql_files.script("upkeep/stored_relations")))
+
+
+def _definitions() -> dict[str, str]:
+    return sql_files.layers(*sql_files.WAREHOUSE_LAYERS)
+
+
 def _sql_digest() -> str:
-    return sql_files.digest(sql_files.layers(*sql_files.WAREHOUSE_LAYERS))
+    return sql_files.digest(_definitions())
 
 
 def _info(database: Database, path: Path) -> dict[str, str]:
@@ -78,28 +135,65 @@ def _info(database: Database, path: Path) -> dict[str, str]:
             raise WarehouseError(f"{path} is not a citemesh warehouse; choose another --warehouse")
         return {}
     info: dict[str, str] = dict(database.rows("select key, value from warehouse_info"))
-    if int(info["format_version"]) > FORMAT_VERSION:
-        raise WarehouseError(f"{path} was written by a newer citemesh; upgrade citemesh to open it")
+    if int(info.get("format_version", FORMAT_VERSION)) > FORMAT_VERSION:
+        raise _too_new(path)
     return info
 
 
-def _connect(path: Path, read_only: bool) -> Database:
+def _is_absent(path: Path) -> bool:
+    return not path.exists() or (path.is_file() and not path.stat().st_size)
+
+
+def _create(path: Path) -> None:
+    """DuckDB cannot open a file whose header it did not finish, so the header comes by rename."""
+    draft = path.with_name(f".{path.name}.new")
+    # A log without its database is left from a deleted warehouse, and must not be replayed here.
+    for leftover in (draft, path.with_name(f"{path.name}.wal")):
+        leftover.unlink(missing_ok=True)
+    try:
+        Database(draft).close()
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _patiently(path: Path, connect: Callable[[], Database]) -> Database:
     if path.is_dir():
         raise WarehouseError(f"{path} is a folder; give --warehouse a file, such as my.duckdb")
     deadline = time.monotonic() + LOCK_PATIENCE_SECONDS
     while True:
         try:
-            return Database(path, read_only)
+            return connect()
         except duckdb.Error as error:
             message = one_line(error)
-            if not re.search("lock|another process|different configuration", message):
-                raise WarehouseError(
-                    f"{path} cannot be opened as a warehouse ({message}); check --warehouse"
-                ) from None
-            if time.monotonic() > deadline:
-                holder = re.search(r"\S+ \(PID \d+\)", message)
-                raise WarehouseError(
-                    f"{path} is in use by {holder[0] if holder else 'another connection'}; "
-                    "close that or let it finish, then run this again"
-                ) from None
-            time.sleep(0.1)
+        if not _IN_USE.search(message) or time.monotonic() > deadline:
+            raise _refusal(path, message)
+        time.sleep(0.1)
+
+
+def _refusal(path: Path, message: str) -> WarehouseError:
+    if _IN_USE.search(message):
+        holder = re.search(r"\S+ \(PID \d+\)", message)
+        return WarehouseError(
+            f"{path} is in use by {holder[0] if holder else 'another connection'}; "
+            "close that or let it finish, then run this again"
+        )
+    if _NO_ROOM.search(message):
+        return _disk_full(path)
+    if re.search("newer version|version number", message):
+        return _too_new(path)
+    return WarehouseError(f"{path} cannot be opened as a warehouse ({message}); check --warehouse")
+
+
+def _too_new(path: Path) -> WarehouseError:
+    return WarehouseError(
+        f"{path} was written by a newer citemesh or DuckDB; upgrade both to open it, "
+        "or ingest your files into another --warehouse"
+    )
+
+
+def _disk_full(path: Path) -> WarehouseError:
+    return WarehouseError(
+        f"there is no room on the disk for {path}; what was loaded before is safe, "
+        "so free some space and run this again"
+    )
