@@ -4,11 +4,15 @@ A new model goes into a new subfolder, and the card is then replaced by one rena
 process dies, the card names a whole model.
 """
 
+import contextlib
+import errno
 import json
 import os
 import shutil
 import uuid
 import zipfile
+import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -17,23 +21,28 @@ from filelock import FileLock
 
 from citemesh.errors import ModelError
 from citemesh.model.base import KINDS, Model
+from citemesh.model.packed import unpacked, write_archive
 
 FORMAT_VERSION = 1
 
 _CARD, _LOCK, _PARTS_PREFIX = "card.json", ".lock", "parts-"
+_DAMAGE = (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile, zlib.error)
 
 
 def check_destination(folder: Path) -> None:
     """Refuse, before any training, a place where saving would fail or mix with other files."""
     if folder.exists() and not folder.is_dir():
         raise ModelError(f"{folder} is a file; give --model a folder")
-    if (
-        folder.exists()
-        and not (folder / _LOCK).exists()
-        and not (folder / _CARD).exists()
-        and any(folder.iterdir())
-    ):
+    is_ours = (folder / _LOCK).exists() or (folder / _CARD).exists()
+    if folder.exists() and not is_ours and any(folder.iterdir()):
         raise ModelError(f"{folder} holds other files; give --model a new or empty folder")
+    nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise ModelError(f"cannot write into {nearest}; give --model another folder")
+
+
+def has_model(path: Path) -> bool:
+    return path.is_file() or (path / _CARD).is_file()
 
 
 def save_model(model: Model, folder: Path) -> None:
@@ -61,27 +70,89 @@ def save_model(model: Model, folder: Path) -> None:
             shutil.rmtree(outdated, ignore_errors=True)
 
 
-def read_model(folder: Path) -> Model:
-    if not (folder / _CARD).is_file():
+def read_model(path: Path) -> Model:
+    """Read a model's folder, or the file that `pack_model` made of one."""
+    with _explained(path):
+        if path.is_file():
+            if not zipfile.is_zipfile(path):
+                raise ModelError(
+                    f"{path} is not a whole packed model; give --model a model's folder "
+                    "or a complete copy of the file that `citemesh pack` made"
+                )
+            with unpacked(path) as folder:
+                return _read(folder, _card(folder, path))
+        while True:
+            card = _card(path, path)
+            try:
+                model = _read(path, card)
+            except _DAMAGE:
+                if _card(path, path)["parts"] == card["parts"]:
+                    raise
+            else:
+                # Otherwise a training has replaced the model, and removed parts of this one.
+                if _card(path, path)["parts"] == card["parts"]:
+                    return model
+
+
+def pack_model(folder: Path, destination: Path) -> None:
+    """Write the model in `folder` into one file, which `--model` accepts on any machine."""
+    if folder.is_file():
+        raise ModelError(f"{folder} is a file, so it needs no packing; give --model a folder")
+    if destination.is_file() and destination.stat().st_size and not _is_packed(destination):
+        raise ModelError(f"{destination} exists and is not a packed model; choose another name")
+    with _explained(folder):
+        card = _card(folder, folder)
+        parts = _whole_parts(folder, card)
+    members = {f"{parts.name}/{name}": parts / name for name in card["files"]}
+    write_archive(destination, {_CARD: folder / _CARD, **members})
+
+
+def _is_packed(file: Path) -> bool:
+    if not zipfile.is_zipfile(file):
+        return False
+    with zipfile.ZipFile(file) as archive:
+        return _CARD in archive.namelist()
+
+
+@contextlib.contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    if not has_model(path):
         raise ModelError(
-            f"there is no model at {folder}; make one with `citemesh train`, or give --model"
+            f"there is no model at {path}; make one with `citemesh train` or `citemesh setup`, "
+            "or give --model"
         )
     try:
-        card: dict[str, Any] = json.loads((folder / _CARD).read_text("utf-8"))
-        if card["format_version"] > FORMAT_VERSION or card["kind"] not in KINDS:
-            raise ModelError(
-                f"{folder} was written by a newer citemesh; upgrade citemesh to use it"
-            )
-        parts = folder / Path(card["parts"]).name
-        for name, size in card["files"].items():
-            if (parts / name).stat().st_size != size:
-                raise ValueError(f"{name} has changed")
-        kind: type[Model] = resolve_name(KINDS[card["kind"]])
-        return kind.read(parts, card)
-    except (OSError, ValueError, KeyError, TypeError, zipfile.BadZipFile) as error:
+        yield
+    except _DAMAGE as error:
+        if isinstance(error, PermissionError) or getattr(error, "errno", None) == errno.ENOSPC:
+            raise
         raise ModelError(
-            f"the model at {folder} is damaged ({error}); train or copy it again"
+            f"the model at {path} is damaged ({error}); train or copy it again"
         ) from None
+
+
+def _card(folder: Path, shown: Path) -> dict[str, Any]:
+    if not (folder / _CARD).is_file():
+        raise ValueError(f"it has no {_CARD}")
+    card: dict[str, Any] = json.loads((folder / _CARD).read_text("utf-8"))
+    if card["format_version"] > FORMAT_VERSION or card["kind"] not in KINDS:
+        raise ModelError(f"{shown} was written by a newer citemesh; upgrade citemesh to use it")
+    return card
+
+
+def _whole_parts(folder: Path, card: dict[str, Any]) -> Path:
+    parts = folder / Path(card["parts"]).name
+    for name, size in card["files"].items():
+        if Path(name).anchor or ".." in Path(name).parts:
+            raise ValueError(f"{name!r} lies outside it")
+        if not (parts / name).is_file() or (parts / name).stat().st_size != size:
+            raise ValueError(f"{name} is missing or has changed")
+    return parts
+
+
+def _read(folder: Path, card: dict[str, Any]) -> Model:
+    kind: type[Model] = resolve_name(KINDS[card["kind"]])
+    return kind.read(_whole_parts(folder, card), card)
 
 
 def _files(folder: Path) -> list[Path]:
