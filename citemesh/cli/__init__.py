@@ -1,11 +1,14 @@
 """The command line. Each module of `commands` offers one `command`, and imports lazily."""
 
+import contextlib
+import errno
 import importlib
 import io
 import os
 import pkgutil
+import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 import typer
@@ -14,6 +17,8 @@ from citemesh.cli import commands
 from citemesh.errors import CitemeshError
 
 _FIRST_IN_HELP = ["demo", "setup", "ingest", "status", "sql", "train", "predict", "evaluate"]
+EXIT_INTERRUPTED = 130  # What a shell reports for a program that Ctrl-C has ended.
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def _show_version(is_asked: bool) -> None:
@@ -56,10 +61,55 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        build_app()(arguments, prog_name="citemesh")
+        with _ending_on_interrupt(), _flushed_output():
+            build_app()(arguments, prog_name="citemesh")
     except CitemeshError as error:
         sys.exit(f"error: {error}")
+    except MemoryError:
+        sys.exit("error: out of memory; close other programs, or work on fewer documents")
+    except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
+        sys.exit(1)
     except OSError as error:
-        cure = "free some space" if "space" in str(error) else "check the path and its permissions"
+        is_full = error.errno in _NO_ROOM or "space" in str(error)
+        cure = "free some disk space" if is_full else "check the path and its permissions"
         place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
         sys.exit(f"error: {place}{error.strerror or error}; {cure}")
+
+
+@contextlib.contextmanager
+def _ending_on_interrupt() -> Iterator[None]:
+    """Libraries turn KeyboardInterrupt into errors of their own, so the signal itself is noted."""
+    is_interrupted = False
+
+    def interrupt(*_: object) -> None:
+        nonlocal is_interrupted
+        is_interrupted = True
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # A second Ctrl-C does not wait for clean-up.
+        raise KeyboardInterrupt
+
+    earlier = signal.getsignal(signal.SIGINT)
+    if earlier is signal.default_int_handler:  # A background job goes on ignoring it.
+        signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    except BaseException as ending:
+        if not is_interrupted or (isinstance(ending, SystemExit) and not ending.code):
+            raise
+        print("Interrupted. Run the command again to finish the job.", file=sys.stderr)
+        sys.exit(EXIT_INTERRUPTED)
+    finally:
+        if not is_interrupted:
+            signal.signal(signal.SIGINT, earlier)
+
+
+@contextlib.contextmanager
+def _flushed_output() -> Iterator[None]:
+    """Left to Python's exit, a failed flush would print a traceback."""
+    try:
+        yield
+    finally:
+        try:
+            sys.stdout.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise
