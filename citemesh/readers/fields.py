@@ -1,39 +1,82 @@
-"""A record from named values, as JSON objects and table rows hold them."""
+"""A record from named values, as JSON objects, table rows and tagged lines hold them."""
 
+import datetime
 import re
-from collections.abc import Callable, Mapping
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from citemesh.errors import InputError
 from citemesh.readers import identifiers
-from citemesh.readers.items import Heading, Qualifier, Record, Reference, plain_sections, tidy
-
-FIELDS = (
-    *("id", "pmid", "pmcid", "doi", "title", "abstract", "journal", "year"),
-    *("mesh", "references", "indexing_method"),
+from citemesh.readers.columns import Places, find_places, plain_name
+from citemesh.readers.items import (
+    Author,
+    Heading,
+    Qualifier,
+    Record,
+    Reference,
+    plain_sections,
+    tidy,
 )
+
 _LONGEST_TITLE = 300
 _NLM_JOURNAL_ID = re.compile(r"\d{7,16}[A-Z]?")
+# How R, pandas, Excel and Scopus write "nothing here".
+_ABSENT = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "[no abstract available]"}
+_QUOTED = r"""'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|(\d+)"""
+_PRINTED_LIST = re.compile(rf"\[\s*(?:(?:{_QUOTED})(?:,\s*|\s+|(?=\])))*+\]")
+_ID = r"<?(?:https?://[^\s,]+|D?\d+|10\.\d+/[^\s,]+)>?"
+_ID_LIST = re.compile(rf"{_ID}(?:[,\s]+{_ID})++")
+_SURNAME_AND_INITIALS = re.compile(r"(.+) ([A-Z]{1,3})\.?")
 
+Fields = dict[str, list[Any]]  # Several values where the user joins columns.
 Parsed = TypeVar("Parsed")
 
 
-def record_from_fields(fields: Mapping[str, Any], with_labels: bool) -> Record:
-    journal = tidy(_scalar(fields, "journal")) or None
+def fields_at(places: Places, values: Sequence[Any]) -> Fields:
+    return {field: [values[place] for place in found] for field, found in places.items()}
+
+
+def record_from_fields(entry: Mapping[str, Any], with_labels: bool) -> Record:
+    """A record from a dict whose keys are any of the recognised column names."""
+    return build_record(fields_at(find_places([*entry], {}), [*entry.values()]), with_labels)
+
+
+def build_record(fields: Mapping[str, Sequence[Any]], with_labels: bool) -> Record:
+    journal = tidy(_joined(fields, "journal")) or None
     return Record(
         source_kind="other",
-        sections=plain_sections(_scalar(fields, "title"), _scalar(fields, "abstract")),
-        pmid=_checked(fields, "pmid", identifiers.parse_pmid),
+        sections=plain_sections(_joined(fields, "title"), _joined(fields, "abstract")),
+        pmid=_checked(fields, "pmid", _parse_pmid),
         pmcid=_checked(fields, "pmcid", identifiers.parse_pmcid),
-        doi=identifiers.parse_doi(_scalar(fields, "doi")),
-        own_id=_scalar(fields, "id"),
-        year=identifiers.parse_year(_scalar(fields, "year")),
+        doi=identifiers.parse_doi(tidy(_joined(fields, "doi"))),
+        own_id=tidy(cell_text(fields["id"][0], "id")) or None if "id" in fields else None,
+        year=_parse_year(_joined(fields, "year")),
         journal=journal,
         journal_id=journal if journal and _NLM_JOURNAL_ID.fullmatch(journal) else None,
-        indexing_method=_scalar(fields, "indexing_method"),
-        headings=[parse_heading(text) for text in _list(fields, "mesh")] if with_labels else (),
-        reference_list=[_reference(text) for text in _list(fields, "references")],
+        indexing_method=tidy(_joined(fields, "indexing_method")).capitalize() or None,
+        headings=[*map(_heading, _entries(fields, "mesh"))] if with_labels else (),
+        authors=_authors(_entries(fields, "authors")),
+        publication_types=[tidy(cell_text(e)) for e in _entries(fields, "publication_types")],
+        reference_list=[*map(_reference, _entries(fields, "references"))],
     )
+
+
+def overridden(
+    record: Record, fields: Mapping[str, Sequence[Any]], chosen: Iterable[str]
+) -> Record:
+    """A record of a fixed format, but with the chosen fields read from where the user says."""
+    other = build_record({name: fields[name] for name in chosen if name in fields}, True)
+    sections = [
+        section
+        for part in ("title", "abstract")
+        for section in (other if part in chosen else record).sections
+        if section.part == part
+    ]
+    renamed = {"id": "own_id", "mesh": "headings", "references": "reference_list"}
+    names = [renamed.get(name, name) for name in chosen if name not in ("title", "abstract")]
+    return record._replace(sections=sections, **{name: getattr(other, name) for name in names})
 
 
 def record_from_text(text: str) -> Record:
@@ -44,48 +87,162 @@ def record_from_text(text: str) -> Record:
     return Record("other", plain_sections(first, rest))
 
 
+def cell_text(value: Any, field: str = "a value") -> str:
+    if isinstance(value, str):
+        return value.strip()
+    if isinstance(value, dict | list):
+        raise InputError(f'"{field}" holds a nested {type(value).__name__}; give text or a number')
+    if isinstance(value, bytes):
+        return value.decode().strip()
+    if isinstance(value, float) and value.is_integer():  # A workbook has no other kind of number.
+        return str(int(value))
+    return "" if value is None or value != value else str(value)  # NaN is not itself.
+
+
+@lru_cache(maxsize=1 << 16)
 def parse_heading(text: str) -> Heading:
     """Read a descriptor id, a name, or MEDLINE's `*Name/qualifier/*qualifier`."""
-    if descriptor_ui := identifiers.parse_descriptor_ui(text.strip("* ")):
+    text = unicodedata.normalize("NFKC", tidy(text))
+    if descriptor_ui := identifiers.parse_descriptor_ui(text.strip("*<> ")):
         return Heading(descriptor_ui, None, "*" in text)
-    name, *rest = text.split("/")
-    qualifiers = [Qualifier(None, tidy(part.strip("* ")), "*" in part) for part in rest]
-    name = tidy(name.strip("* "))
-    descriptor_ui = identifiers.parse_descriptor_ui(name)
-    return Heading(descriptor_ui, None if descriptor_ui else name, "*" in text, qualifiers)
+    name, *rest = (part.strip() for part in text.split("/"))
+    qualifiers = [
+        Qualifier(None, part.strip("* "), "*" in part) for part in rest if part.strip("*")
+    ]
+    name = name.strip("* ")
+    # "D006801", or an id beside its name: "D006801:Humans", "Humans (D006801)".
+    if found := re.search(r"\bD\d{6}(?:\d{3})?\b", name):
+        return Heading(found[0], None, "*" in text, qualifiers)
+    return Heading(None, name, "*" in text, qualifiers)
 
 
-def _reference(text: str) -> Reference:
+def parse_author(name: str, affiliations: Sequence[str] = ()) -> Author:
+    """Read "Curie, Marie", "Curie M" or "Marie Curie"."""
+    name = tidy(name)
+    last_name, comma, fore_name = name.partition(",")
+    if not comma:
+        if found := _SURNAME_AND_INITIALS.fullmatch(name):
+            return Author(found[1], None, found[2], affiliations)
+        fore_name, _, last_name = name.rpartition(" ")
+    initials = "".join([word[0] for word in fore_name.replace("-", " ").split()])
+    return Author(last_name.strip(), fore_name.strip() or None, initials or None, affiliations)
+
+
+def _is_absent(text: str) -> bool:
+    return len(text) < 24 and text.lower() in _ABSENT
+
+
+def _joined(fields: Mapping[str, Sequence[Any]], field: str) -> str:
+    """A list of texts, as some exports give for an abstract's parts, becomes paragraphs."""
+    texts = []
+    for value in fields.get(field, ()):
+        for part in value if isinstance(value, list) else (value,):
+            if not _is_absent(text := cell_text(part, field)):
+                texts.append(text)
+    return "\n\n".join(texts)
+
+
+def _checked(
+    fields: Mapping[str, Sequence[Any]], field: str, parse: Callable[[str], Parsed | None]
+) -> Parsed | None:
+    text = _joined(fields, field)
+    if not text or text == "0":
+        return None
+    parsed = parse(text)
+    if parsed is None:
+        raise InputError(
+            f'{text[:40]!r} is not a {field.upper()}; correct it, or put ids of your own under "id"'
+        )
+    return parsed
+
+
+def _plain_number(text: str) -> str:
+    """Undo a spreadsheet's number format, unless it has rounded digits away."""
+    text = unicodedata.normalize("NFKC", tidy(text))
+    if re.fullmatch(r"\d{1,3}(?:[,' ]\d{3})+|\d{1,3}(?:\.\d{3}){2,}", text):
+        return re.sub(r"\D", "", text)
+    found = re.fullmatch(r"(\d)(?:[.,](\d+))?[eE]\+?(\d\d?)", text)
+    if found:
+        decimals, exponent = found[2] or "", int(found[3])
+        if len(decimals) >= exponent >= len(decimals.rstrip("0")):
+            return found[1] + decimals[:exponent]
+    return text
+
+
+def _parse_pmid(text: str) -> int | None:
+    return identifiers.parse_pmid(text) or identifiers.parse_pmid(_plain_number(text))
+
+
+def _parse_year(text: str) -> int | None:
+    if len(text) == 4 or not text:
+        return identifiers.parse_year(text if text.isascii() else _plain_number(text))
+    text = _plain_number(text)
+    if re.fullmatch(r"\d{5}(\.\d+)?", text):  # A spreadsheet's date: days since 1899-12-30.
+        return (datetime.date(1899, 12, 30) + datetime.timedelta(float(text))).year
+    return identifiers.parse_year(text)
+
+
+def _entries(fields: Mapping[str, Sequence[Any]], field: str) -> list[Any]:
+    entries: list[Any] = []
+    for value in fields.get(field, ()):
+        if not isinstance(value, list):
+            value = [value] if isinstance(value, dict) else _split(cell_text(value, field))
+        for entry in value:
+            if isinstance(entry, dict | tuple):
+                entries.append(entry)
+            elif not _is_absent(text := cell_text(entry, field)):
+                entries.append(text)
+    return entries
+
+
+def _split(text: str) -> list[str]:
+    if _PRINTED_LIST.fullmatch(text):  # As pandas writes a list into a CSV file.
+        return ["".join(groups).replace("\\", "") for groups in re.findall(_QUOTED, text)]
+    if _ID_LIST.fullmatch(text) and ";" not in text and "|" not in text:
+        return re.split(r"[,\s]+", text)
+    return re.split(r"[;|\n]", text)
+
+
+def _first(entry: Mapping[str, Any], names: Iterable[str]) -> str:
+    values = {plain_name(key): value for key, value in entry.items()}
+    return next(filter(None, (tidy(cell_text(values.get(name), name)) for name in names)), "")
+
+
+def _heading(entry: Any) -> Heading:
+    if isinstance(entry, str):
+        return parse_heading(entry)
+    if isinstance(entry, Heading):
+        return entry
+    descriptor_ui = identifiers.parse_descriptor_ui(_first(entry, ("descriptorui", "ui", "id")))
+    name = _first(entry, ("descriptorname", "name", "descriptor", "term", "label"))
+    if not (descriptor_ui or name):
+        raise InputError('a heading has no "ui" or "name"; give descriptor ids or names')
+    is_major = _first(entry, ("ismajor", "major", "ismajortopic")).lower() in ("true", "y", "1")
+    return Heading(descriptor_ui, name or None, is_major)
+
+
+def _authors(entries: list[Any]) -> list[Author]:
+    if len(entries) == 1 and isinstance(entries[0], str):
+        names = [name.strip() for name in entries[0].split(",")]
+        if len(names) > 2 or _SURNAME_AND_INITIALS.fullmatch(names[0]):  # "Curie M, Curie P."
+            entries = names
+    authors = []
+    for entry in entries:
+        if isinstance(entry, dict):
+            last_name = _first(entry, ("lastname", "family"))
+            fore_name = _first(entry, ("forename", "firstname", "given"))
+            entry = f"{last_name}, {fore_name}" if last_name else _first(entry, ("name",))
+        authors.append(entry if isinstance(entry, Author) else parse_author(entry))
+    return [author for author in authors if author.last_name]
+
+
+def _reference(entry: Any) -> Reference:
+    text = _first(entry, ("pmid", "doi", "pmcid", "title")) if isinstance(entry, dict) else entry
     if pmid := identifiers.parse_pmid(text):
         return Reference(pmid=pmid)
+    text = tidy(text)
     if doi := identifiers.parse_doi(text):
         return Reference(doi=doi)
     if "pmc" in text.lower() and (pmcid := identifiers.parse_pmcid(text)):
         return Reference(pmcid=pmcid)
-    return Reference(citation=text)
-
-
-def _text(value: Any, key: str) -> str:
-    if isinstance(value, dict | list):
-        raise InputError(f'"{key}" holds a nested {type(value).__name__}; give text or a number')
-    return "" if value is None or value != value else str(value).strip()  # NaN is not itself.
-
-
-def _scalar(fields: Mapping[str, Any], key: str) -> str | None:
-    return _text(fields.get(key), key) or None
-
-
-def _checked(
-    fields: Mapping[str, Any], key: str, parse: Callable[[str | None], Parsed | None]
-) -> Parsed | None:
-    text = _scalar(fields, key)
-    parsed = parse(text)
-    if text and parsed is None:
-        raise InputError(f'{text[:40]!r} is not a {key.upper()}; put ids of your own under "id"')
-    return parsed
-
-
-def _list(fields: Mapping[str, Any], key: str) -> list[str]:
-    value = fields.get(key)
-    entries = value if isinstance(value, list) else re.split(r"[;|\n]", _text(value, key))
-    return [text for entry in entries if (text := _text(entry, key))]
+    return Reference(citation=text or None)

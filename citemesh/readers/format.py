@@ -1,8 +1,12 @@
 """What a file format must provide."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import IO, Any, NamedTuple
+
+from citemesh.readers import limits
 
 # Small enough that a chunk's XML tree stays in the processor's cache.
 CHUNK_BYTES = 1 << 21
@@ -31,10 +35,18 @@ class Chunk(NamedTuple):
 class Context(NamedTuple):
     file_name: str
     options: ReadOptions
+    may_be_prose: bool = True  # False for a stray text file among files of other kinds.
+
+    @property
+    def suffix(self) -> str:
+        """The file name's ending in lower case, without that of any compression."""
+        return PurePath(re.sub(r"\.(gz|xz|bz2)$", "", self.file_name.lower())).suffix
 
 
 def whole_file(stream: IO[bytes], context: Context) -> Iterator[Chunk]:
-    yield Chunk(stream.read())
+    content = stream.read(limits.RECORD_BYTES + 1)
+    limits.check_record_size(len(content), "the document")
+    yield Chunk(content)
 
 
 class Format(NamedTuple):
@@ -45,3 +57,4 @@ class Format(NamedTuple):
     parse: Callable[[Chunk, Context], Iterable[tuple[Any, ...]]]
     split: Callable[[IO[bytes], Context], Iterator[Chunk]] = whole_file
     looseness: int = 0  # Formats that would accept more are asked later.
+    is_columnar: bool = False  # Arrow does the parsing, so worker processes would only slow it.

@@ -1,5 +1,6 @@
 """One spelling for each identifier, however the source writes it. None means "not one of these"."""
 
+import datetime
 import re
 
 _PMID = re.compile(r"(?:pmid:?\s*|.*pubmed.*/)?0*([1-9]\d{0,8})(?:\.0+)?/?", re.IGNORECASE)
@@ -32,3 +33,11 @@ def parse_descriptor_ui(text: str | None) -> str | None:
 def parse_year(text: str | None) -> int | None:
     found = _YEAR.search(text) if text else None
     return int(found[0]) if found else None
+
+
+def parse_date(text: str | None) -> str | None:
+    """YYYY-MM-DD from that or from YYYYMMDD."""
+    try:
+        return datetime.date.fromisoformat((text or "").strip()[:10]).isoformat()
+    except ValueError:
+        return None

@@ -5,11 +5,13 @@ A class `Record` arrives in SQL as `incoming_record`, and `sql/load/load_record.
 """
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 # Unicode reserves these two for internal use. They enclose the text of a citation marker.
 MARKER_START, MARKER_END = "\ufdd0", "\ufdd1"
+_NOT_TEXT = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f\xad\ud800-\udfff\ufdd0\ufdd1\ufeff]")
 
 Part = Literal["title", "abstract", "body"]
 SourceKind = Literal["medline", "jats", "other"]
@@ -103,18 +105,19 @@ class Rejection(NamedTuple):
 
 
 def tidy(text: str | None) -> str:
-    """Collapse white space, and drop anything that would pass for a citation marker."""
+    """Collapse white space, compose accents, and drop control codes and false citation markers."""
     if not text:
         return ""
-    if not text.isascii():
-        text = text.replace(MARKER_START, "").replace(MARKER_END, "")
-    elif text.isprintable() and "  " not in text:
-        return text.strip()
-    return " ".join(text.split())
+    if not text.isprintable() or "  " in text:
+        text = " ".join(text.split())
+        if not text.isprintable():
+            text = " ".join(_NOT_TEXT.sub("", text).split())
+    return text.strip() if text.isascii() else unicodedata.normalize("NFC", text).strip()
 
 
 def plain_sections(title: str | None, abstract: str | None) -> list[Section]:
     """The sections of a text that has no markup. Blank lines separate paragraphs."""
-    paragraphs = [*filter(None, map(tidy, re.split(r"\n\s*\n", abstract or "")))]
-    sections = [Section("title", [tidy(title)])] if tidy(title) else []
+    parts = re.split(r"\n\s*\n", abstract) if abstract and "\n" in abstract else [abstract]
+    paragraphs = [*filter(None, map(tidy, parts))]
+    sections = [Section("title", [title])] if (title := tidy(title)) else []
     return [*sections, Section("abstract", paragraphs)] if paragraphs else sections

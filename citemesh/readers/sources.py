@@ -17,6 +17,7 @@ from isal import igzip, isal_zlib
 
 from citemesh.errors import InputError
 from citemesh.locations import StrPath
+from citemesh.readers.text import NOT_UTF8
 
 HEAD_BYTES = 1 << 16
 
@@ -63,6 +64,8 @@ def explained_damage() -> Iterator[None]:
         yield
     except PermissionError:
         raise InputError("permission to read it was denied; check its owner and mode") from None
+    except UnicodeDecodeError:
+        raise InputError(NOT_UTF8) from None
     except _DAMAGE as error:
         raise InputError(
             f"the file is cut short or damaged ({error}); copy or download it again"
@@ -114,9 +117,8 @@ def archive_members(archive: Source) -> Iterator[Source] | None:
         if head[257:262] == b"ustar":
             return _members(archive, _tar_entries)
         # An Excel workbook is a zip archive too.
-        if (
-            head.startswith(b"PK\x03\x04")
-            and "xl/workbook.xml" not in zipfile.ZipFile(raw).namelist()
+        if head.startswith(b"PK\x03\x04") and {"[Content_Types].xml", "mimetype"}.isdisjoint(
+            zipfile.ZipFile(raw).namelist()
         ):
             return _members(archive, _zip_entries)
     return None

@@ -1,45 +1,50 @@
-"""citemesh's own format: one JSON object a line."""
+"""One JSON object a line: citemesh's own format, and how Europe PMC and OpenAlex are harvested."""
 
 import json
+import re
 from collections.abc import Iterator
-from typing import IO
+from typing import IO, Any
 
 from citemesh.errors import InputError
-from citemesh.readers.fields import FIELDS, record_from_fields
-from citemesh.readers.format import CHUNK_BYTES, Chunk, Context, Format
+from citemesh.readers.format import Chunk, Context, Format
 from citemesh.readers.items import Record
+from citemesh.readers.json_records import TOO_DEEP, records_from
+from citemesh.readers.text import head_text, in_chunks, lines_of
+
+_OBJECT_ON_A_LINE = re.compile(r"(?:```\w*\s+)?\{[^\r\n]*\}[ \t]*[\r\n]\s*(?:\{|```|$)")
 
 
 def recognises(head: bytes, context: Context) -> bool:
-    return head.decode("utf-8-sig", "ignore").lstrip().startswith("{")
+    return bool(_OBJECT_ON_A_LINE.match(head_text(head)))
 
 
 def split(stream: IO[bytes], context: Context) -> Iterator[Chunk]:
     first_line = 1
-    while lines := stream.readlines(CHUNK_BYTES):
+    for lines in in_chunks(lines_of(stream), len):
         yield Chunk(lines, first_line)
         first_line += len(lines)
 
 
 def parse(chunk: Chunk, context: Context) -> Iterator[Record]:
-    for number, line in enumerate(chunk.content, chunk.first_line):
-        if line.strip():
-            try:
-                yield record_from_fields(_fields(line), context.options.with_labels)
-            except InputError as error:
-                raise InputError(f"line {number}: {error}") from None
+    entries = (
+        (number, _decoded(line, number))
+        for number, line in enumerate(chunk.content, chunk.first_line)
+        if not (line.isspace() or line.startswith("```"))
+    )
+    return records_from(entries, context.options, chunk.first_line == 1)
 
 
-def _fields(line: bytes) -> dict[str, object]:
+def _decoded(line: str, number: int) -> Any:
     try:
-        entry = json.loads(line)
+        # Files joined end to end keep their byte-order marks.
+        return json.loads(line.lstrip("\ufeff"))
+    except RecursionError:
+        raise InputError(f"line {number}: {TOO_DEEP}") from None
     except ValueError as error:
-        cause = getattr(error, "msg", "not UTF-8")
-        raise InputError(f"not valid JSON ({cause}); write one whole object a line") from None
-    fields = {key.strip().lower(): entry[key] for key in entry} if isinstance(entry, dict) else {}
-    if fields.keys().isdisjoint(FIELDS):
-        raise InputError('not a record; write an object with "title" or "abstract"')
-    return fields
+        cause = getattr(error, "msg", "a number is too long")
+        raise InputError(
+            f"line {number}: not valid JSON ({cause}); write one whole object a line"
+        ) from None
 
 
 FORMAT = Format("JSON Lines", recognises, parse, split, looseness=1)

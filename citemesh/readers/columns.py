@@ -1,0 +1,91 @@
+"""Which column of a table, or key of an object, holds which field of a record."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from citemesh.errors import InputError
+
+# Where a file has several names of one field, the earliest listed here is read.
+COLUMN_NAMES = {
+    "id": "id, own id, record id, doc id, document id, article id, paper id, study id, ref id, "
+    "identifier, key, application id, covidence",
+    "pmid": "pmid, pubmed id, pubmed, pubmed identifier, medline pmid, pm",
+    "pmcid": "pmcid, pmc",
+    "doi": "doi, di",
+    "title": "title, article title, document title, primary title, paper title, project title, "
+    "publication title, ti",
+    "abstract": "abstract, abstract text, abstract note, notes abstract, abstracts, ab, summary, "
+    "text, description",
+    "journal": "journal, journal title, journal name, journal/book, source title, "
+    "publication title, secondary title, venue, so",
+    "year": "year, publication year, pub year, published year, year published, py, "
+    "publication date, pub date, date published, date",
+    "mesh": "mesh, mesh terms, mesh headings, mesh descriptors, mesh ids, mesh ui, mesh uis, "
+    "mesh major, mesh subject headings, mesh heading list, mesh term, mesh heading, mh",
+    "references": "references, cited pmids, reference pmids",
+    "authors": "authors, author, author names, au",
+    "publication_types": "publication types, publication type",
+    "indexing_method": "indexing method",
+}
+FIELDS = tuple(COLUMN_NAMES)
+# A record needs one of these: text to index, or an identifier that leads to it.
+ESSENTIAL_FIELDS = frozenset({"title", "abstract", "pmid", "pmcid", "doi"})
+_JOINABLE_FIELDS = ("title", "abstract", "mesh", "references", "authors", "publication_types")
+
+Chosen = Mapping[str, Sequence[str]]  # The user's --column options.
+Places = dict[str, list[int]]  # From a field to the positions of its columns.
+
+
+def plain_name(name: object) -> str:
+    """Letter case, spaces and punctuation do not tell columns apart."""
+    return re.sub(r"[\W_]+", "", str(name).casefold())
+
+
+_PLAIN_NAMES = {
+    field: [plain_name(name) for name in names.split(",")] for field, names in COLUMN_NAMES.items()
+}
+
+
+def check_chosen(chosen: Chosen) -> None:
+    for field, names in chosen.items():
+        if field not in FIELDS:
+            raise InputError(f"--column names no field {field!r}; use one of: {', '.join(FIELDS)}")
+        if len(names) > 1 and field not in _JOINABLE_FIELDS:
+            raise InputError(f"--column gives {field} {len(names)} columns; give it one")
+
+
+def find_places(names: Sequence[object], chosen: Chosen) -> Places:
+    """Chosen columns that are absent are left out, and so is a field chosen as ""."""
+    check_chosen(chosen)
+    given = [str(name).strip() for name in names]
+    plain = [plain_name(name) for name in given]
+    places: Places = {}
+    for field, wanted in chosen.items():
+        if found := [
+            given.index(name) if name in given else plain.index(plain_name(name))
+            for name in wanted
+            if name and (name in given or plain_name(name) in filter(None, plain))
+        ]:
+            places[field] = found
+    taken = {place for found in places.values() for place in found}
+    free = {name: place for place, name in reversed([*enumerate(plain)]) if place not in taken}
+    for field, candidates in _PLAIN_NAMES.items():
+        if field not in chosen and (name := next((n for n in candidates if n in free), None)):
+            places[field] = [free.pop(name)]
+    return places
+
+
+def check_present(names: Sequence[object], chosen: Chosen) -> None:
+    plain = {plain_name(name) for name in names}
+    for field, wanted in chosen.items():
+        for name in wanted:
+            if name and plain_name(name) not in plain:
+                raise InputError(
+                    f"--column {field}={name} names nothing in this file; "
+                    f"choose from: {listed(names)}"
+                )
+
+
+def listed(names: Sequence[object]) -> str:
+    shown = [" ".join(str(name).split())[:40] for name in names if name not in (None, "")]
+    return ", ".join(shown[:20]) + (", ..." if len(shown) > 20 else "")
