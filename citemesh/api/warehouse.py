@@ -12,6 +12,7 @@ from citemesh.locations import Paths, StrPath, listed
 from citemesh.progress import Progress, silent
 from citemesh.readers.format import ReadOptions
 from citemesh.store import warehouse_file
+from citemesh.store.beside import show_files_beside
 
 # Methods import what they need, so that each command starts without the others' libraries.
 if TYPE_CHECKING:
@@ -43,8 +44,9 @@ class Warehouse:
             return ingest(database, listed(paths), options, progress)
 
     def sql(self, query: str, parameters: Sequence[Any] | None = None) -> pl.DataFrame:
-        """Run a read-only query."""
+        """Run a read-only query. Files beside the warehouse, such as `runs`, appear as views."""
         with warehouse_file.reading(self.path) as database:
+            show_files_beside(database)
             return database.frame(query, parameters)
 
     def status(self) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citemesh.errors import QueryError, WarehouseError
+from citemesh.store.beside import show_files_beside
 from citemesh.store.database import Database
 
 DocIds = NDArray[np.int64]
@@ -13,6 +14,8 @@ def select_documents(warehouse: Database, where: str | None, labelled: bool = Fa
     """The matching ids, in order. With `labelled`, those with headings and text."""
     if not warehouse.value("select count(*) from documents"):
         raise WarehouseError("the warehouse holds no documents; load some with `citemesh ingest`")
+    if where:
+        show_files_beside(warehouse)
     try:
         matching = warehouse.select_where("documents", where or "true", "doc_id")
     except QueryError as error:
