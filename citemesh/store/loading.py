@@ -44,6 +44,7 @@ def load_unit(database: Database, unit: Unit) -> Counter[str]:
     if counts["record"] or counts["deletion"]:
         for step in ("remove_obsolete_records", "identify_documents", "assemble_documents"):
             database.run(f"load/{step}")
+        database.run("load/resolve_references")
     database.run("load/resolve_heading_names")
     return counts
 

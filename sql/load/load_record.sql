@@ -55,11 +55,19 @@ select
 from incoming_record;
 
 insert into record_references by name
+with listed as (
+    select
+        getvariable('next_record_id') + row_no as record_id,
+        generate_subscripts(reference_list, 1) as reference_no,
+        unnest(reference_list, max_depth := 2)
+    from incoming_record
+)
+
 select
-    getvariable('next_record_id') + row_no as record_id,
-    generate_subscripts(reference_list, 1) as reference_no,
-    unnest(reference_list, max_depth := 2)
-from incoming_record;
+    *,
+    pmid as cited_pmid,
+    title_key(title) as title_key
+from listed;
 
 insert into record_markers by name
 with listed as (
@@ -68,13 +76,42 @@ with listed as (
         generate_subscripts(markers, 1) as marker_no,
         unnest(markers) as reference_nos
     from incoming_record
+),
+
+cut as (
+    select
+        record_id,
+        paragraph_no,
+        string_split(marked_text, chr(64977))[:-2] as pieces
+    from incoming_paragraphs
+    where contains(marked_text, chr(64977))
+),
+
+-- Each piece is a marker with the text between it and the marker before.
+pieces as (
+    select
+        record_id,
+        paragraph_no,
+        generate_subscripts(pieces, 1) as place,
+        len(split_words(unnest(pieces))) as count_words
+    from cut
+),
+
+placed as (
+    select
+        record_id,
+        paragraph_no,
+        place,
+        row_number() over (partition by record_id order by paragraph_no, place) as marker_no,
+        sum(count_words) over (partition by record_id, paragraph_no order by place) as words_before
+    from pieces
 )
 
 select
-    record_id,
-    marker_no,
-    unnest(reference_nos) as reference_no
-from listed;
+    placed.*,
+    unnest(listed.reference_nos) as reference_no
+from placed
+inner join listed using (record_id, marker_no);
 
 insert into record_sections by name
 with listed as (

@@ -1,37 +1,43 @@
 -- Derived on demand, since few jobs need it and it would triple the size of the stored tokens.
 create or replace view token_spans as
-with pieces as (
-    -- Each piece is one word with whatever stands between it and the word before.
+with sentences as (
     select
         paragraphs.doc_id,
         paragraphs.paragraph_id,
-        piece.groups.gap,
-        piece.groups.word,
-        (paragraphs.words_before + piece.word_no)::integer as position
+        paragraphs.words_before,
+        sentence.sentence_no,
+        -- Each piece is one word, one citation marker, or what stands between them.
+        regexp_extract_all(
+            sentence.marked_text,
+            '[\pL\pN\pM]+|\x{FDD0}[^\x{FDD1}]*\x{FDD1}|[^\pL\pN\pM\x{FDD0}]+'
+        ) as pieces
     from paragraphs,
-        unnest(regexp_extract_all(
-            paragraphs.marked_text,
-            '((?:\x{FDD0}[^\x{FDD1}]*\x{FDD1}|[^\pL\pN\pM\x{FDD0}])*)([\pL\pN\pM]+|$)',
-            ['gap', 'word']
-        )) with ordinality as piece (groups, word_no)
-    where piece.groups.word != ''
+        unnest(split_sentences(paragraphs.marked_text))
+        with ordinality as sentence (marked_text, sentence_no)
+),
+
+pieces as (
+    select
+        doc_id,
+        paragraph_id,
+        words_before,
+        sentence_no::integer as sentence_no,
+        generate_subscripts(pieces, 1) as piece_no,
+        unnest(pieces) as word
+    from sentences
 ),
 
 measured as (
     select
         doc_id,
         paragraph_id,
-        position,
+        sentence_no,
         word,
-        length(without_sentinels(gap)) + length(word) as piece_length,
-        regexp_matches(
-            regexp_replace(gap, '\x{FDD0}[^\x{FDD1}]*\x{FDD1}', '', 'g'), '[.!?]\S*\s'
-        )
-        and regexp_matches(word, '^\p{Lu}|^\p{Ll}\p{Lu}')
-        and lag(word, 1, '') over (partition by doc_id, paragraph_id order by position)
-        not in ('', 'al', 'g', 'e', 'vs', 'cf', 'Fig', 'Figs', 'Dr', 'St', 'ca')
-            as starts_sentence
+        regexp_matches(word, '^[\pL\pN\pM]') as is_word,
+        (words_before + sum(is_word::integer) over so_far)::integer as position,
+        (sum(length(without_sentinels(word))) over so_far)::integer as end_offset
     from pieces
+    window so_far as (partition by doc_id, paragraph_id order by sentence_no, piece_no)
 )
 
 select
@@ -39,11 +45,11 @@ select
     paragraph_id,
     position,
     word,
-    (sum(piece_length) over so_far - length(word))::integer as start_offset,
-    (sum(piece_length) over so_far)::integer as end_offset,
-    (1 + sum(starts_sentence::integer) over so_far)::integer as sentence_no
+    (end_offset - length(word))::integer as start_offset,
+    end_offset,
+    sentence_no
 from measured
-window so_far as (partition by doc_id, paragraph_id order by position);
+where is_word;
 
 comment on view token_spans is 'One row per token: its original case, place and sentence.';
 comment on column token_spans.start_offset is 'In characters of paragraphs.text, from 0.';

@@ -1,0 +1,1 @@
+"""The parts of a JATS article. `formats/jats.py` puts them together."""

@@ -1,0 +1,81 @@
+"""An article's reference list, and the places in it that each id stands for."""
+
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from lxml import etree
+
+from citemesh.readers.identifiers import parse_doi, parse_pmcid, parse_pmid
+from citemesh.readers.items import Reference, tidy
+from citemesh.readers.markup import Element, text_of
+
+_CITATIONS = {"element-citation", "mixed-citation", "nlm-citation", "citation"}
+_FIELDS = ("pub-id", "object-id", "ext-link", "uri", "article-title", "source", "year")
+_HREF = "{http://www.w3.org/1999/xlink}href"
+
+
+class Target(NamedTuple):
+    entry: int  # Which <ref>, from 0. One may hold several works.
+    places: tuple[int, ...]  # In the list of works, from 1.
+
+
+class Bibliography:
+    def __init__(self, parts: list[Element]) -> None:
+        self.references: list[Reference] = []
+        self.entries: list[Target] = []
+        self.targets: dict[str, Target] = {}
+        for part in parts:
+            for element in part.iter("ref"):
+                self._add(element)
+
+    def _add(self, element: Element) -> None:
+        works = [
+            child
+            for child in element
+            if child.tag in _CITATIONS or child.tag == "citation-alternatives"
+        ] or [element]
+        entry, first = len(self.entries), len(self.references) + 1
+        for place, work in enumerate(works, first):
+            self.references.append(_reference(work))
+            if work_id := work.get("id"):
+                self.targets[work_id] = Target(entry, (place,))
+        self.entries.append(Target(entry, tuple(range(first, first + len(works)))))
+        if entry_id := element.get("id"):
+            self.targets[entry_id] = self.entries[-1]
+
+
+def _reference(work: Element) -> Reference:
+    found: dict[str, str | None] = {}
+    for field in work.iter(_FIELDS):
+        tag = field.tag
+        if tag == "pub-id" or tag == "object-id":
+            found.setdefault(field.get("pub-id-type", "").lower(), field.text)
+        elif tag == "ext-link" or tag == "uri":
+            address = unquote(field.get(_HREF) or field.text or "")
+            found.setdefault(_linked_id_type(field.get("ext-link-type", ""), address), address)
+        elif tag not in found:
+            found[tag] = text_of(field)
+    title = found.get("article-title") or None
+    if work.tag == "citation-alternatives":
+        work = next(work.iterchildren("mixed-citation"), work)
+    if work.tag == "mixed-citation" or "year" not in found:
+        citation = tidy(etree.tostring(work, method="text", encoding=str, with_tail=False))
+    else:  # The fields have no punctuation between them, so a short form is made.
+        author = text_of(next(work.iter("surname", "collab"), None))
+        citation = ". ".join(filter(None, (author, found["year"], title, found.get("source"))))
+    pmid = parse_pmid(found.get("pmid") or found.get("medline"))
+    doi = parse_doi(found.get("doi"))
+    if not doi and not pmid and (doi := parse_doi(citation)):
+        doi = doi.rstrip(".,;")
+    pmcid = parse_pmcid(found.get("pmcid") or found.get("pmc"))
+    return Reference(pmid, pmcid, doi, title, citation or None)
+
+
+def _linked_id_type(link_type: str, address: str) -> str:
+    if link_type in ("doi", "pmid", "pmcid"):
+        return link_type
+    if "doi.org/" in address:
+        return "doi"
+    if link_type == "pubmed" or "nih.gov/pubmed/" in address or "//pubmed.ncbi" in address:
+        return "pmid"
+    return "pmcid" if "/articles/PMC" in address else ""
