@@ -2,14 +2,23 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import polars as pl
 
+from citemesh.choices import Policy
 from citemesh.errors import InputError, ModelError, WarehouseError
 from citemesh.ingest import ingest
 from citemesh.locations import StrPath
-from citemesh.metrics import Metrics, measure
+from citemesh.mesh import Mesh
+from citemesh.metrics import (
+    Metrics,
+    measure,
+    measure_by_frequency,
+    measure_hierarchically,
+    reliability,
+)
 from citemesh.model.base import Model
 from citemesh.prediction import predict_documents
 from citemesh.progress import Progress, silent
@@ -26,11 +35,66 @@ class Evaluation:
     by_indexing: dict[str, dict[str, float]]
     gold: pl.DataFrame
     candidates: pl.DataFrame
+    mesh: Mesh
+
+    @cached_property
+    def hierarchical(self) -> dict[str, float]:
+        """Empty where MeSH's trees are unknown."""
+        if self.mesh.tree_numbers.is_empty():
+            return {}
+        return measure_hierarchically(self.gold, self.candidates, self.mesh.tree_numbers)
+
+    @property
+    def frequency_basis(self) -> str:
+        """Which documents `by_frequency` counts a heading in."""
+        return "training" if hasattr(self.mesh.model, "heading_counts") else "evaluated"
+
+    @cached_property
+    def by_frequency(self) -> pl.DataFrame:
+        by_heading = self.metrics.by_heading
+        counted_here = by_heading.select("descriptor_ui", count_documents="count_gold")
+        counts = getattr(self.mesh.model, "heading_counts", counted_here)
+        return measure_by_frequency(by_heading, counts)
+
+    @cached_property
+    def judged(self) -> pl.DataFrame:
+        """The candidates, and whether each is right."""
+        right = self.gold.select("doc_id", "descriptor_ui", is_right=True)
+        return self.candidates.join(
+            right, on=["doc_id", "descriptor_ui"], how="left", maintain_order="left"
+        ).with_columns(pl.col("is_right").fill_null(False))
+
+    @property
+    def reliability(self) -> pl.DataFrame:
+        return reliability(self.judged)
+
+    @property
+    def by_threshold(self) -> pl.DataFrame:
+        """Micro precision, recall and F at thresholds in steps of 0.02."""
+        step = (pl.col("score") * 50).floor().clip(0, 49).cast(pl.Float64)
+        right, suggested = pl.col("is_right").cum_sum(), pl.col("len").cum_sum()
+        return (
+            self.judged.drop_nulls("score")
+            .group_by(threshold=step / 50)
+            .agg(pl.col("is_right").sum(), pl.len())
+            .sort("threshold", descending=True)
+            .select(
+                "threshold",
+                precision=right / suggested,
+                recall=right / len(self.gold),
+                f=2 * right / (suggested + len(self.gold)),
+            )
+            .reverse()
+        )
 
     def to_dict(self) -> dict[str, Any]:
         return {
             **self.metrics.overall,
+            **self.hierarchical,
             "by_indexing": self.by_indexing,
+            "frequency_basis": self.frequency_basis,
+            "by_frequency": self.by_frequency.to_dicts(),
+            "reliability": self.reliability.to_dicts(),
             "headings": self.metrics.by_heading.to_dicts(),
         }
 
@@ -41,6 +105,8 @@ def evaluate_documents(
     where: str | None = None,
     allow_training_documents: bool = False,
     progress: Progress = silent,
+    mesh: Mesh | None = None,
+    policy: Policy | None = None,
 ) -> Evaluation:
     doc_ids = select_documents(warehouse, where, labelled=True)
     if not len(doc_ids):
@@ -56,7 +122,12 @@ def evaluate_documents(
             "set, which would flatter it; choose others, or pass --allow-training-documents"
         )
     gold = warehouse.frame(sql_files.script("evaluation/selected_headings"))
-    batches = predict_documents(model, warehouse, doc_ids, progress)
+    mesh = mesh or Mesh(model)
+    if policy:
+        gold = policy.without_left_out(gold)
+    if gold.is_empty():
+        raise InputError("every heading of these documents is left out; exclude fewer")
+    batches = predict_documents(model, warehouse, doc_ids, progress, policy)
     candidates = pl.concat(batch.candidates for batch in batches)
     metrics = measure(gold, candidates)
     names = warehouse.frame("select descriptor_ui, name from descriptors")
@@ -68,6 +139,7 @@ def evaluate_documents(
     ).select(
         "descriptor_ui", pl.coalesce("name", "descriptor_ui"), pl.exclude("descriptor_ui", "name")
     )
+    documents = documents.join(gold, on="doc_id", how="semi")
     groups = documents.sort("indexed_by").partition_by("indexed_by", as_dict=True)
     by_indexing = {
         str(name): metrics.overall
@@ -75,7 +147,7 @@ def evaluate_documents(
         else measure(gold.join(members, on="doc_id", how="semi"), candidates).overall
         for (name,), members in groups.items()
     }
-    return Evaluation(metrics, by_indexing, gold, candidates)
+    return Evaluation(metrics, by_indexing, gold, candidates, mesh)
 
 
 def evaluate_files(
@@ -85,14 +157,18 @@ def evaluate_files(
     where: str | None = None,
     allow_training_documents: bool = False,
     progress: Progress = silent,
+    mesh: Mesh | None = None,
+    policy: Policy | None = None,
 ) -> Evaluation:
     with warehouse_file.in_memory() as staging:
         # Headings that the files give by name resolve through the vocabulary of the model.
-        with staging.lend(model_terms=model.terms):
+        with staging.lend(model_terms=(mesh or Mesh(model)).terms):
             staging.run("load/adopt_model_terms")
         report = ingest(staging, paths, options, progress)
         if faults := report.failures + report.rejections:
             raise InputError(faults[0])
         if not report.counts["record"]:
             raise InputError("the input holds no articles; give files with text and MeSH headings")
-        return evaluate_documents(model, staging, where, allow_training_documents, progress)
+        return evaluate_documents(
+            model, staging, where, allow_training_documents, progress, mesh, policy
+        )

@@ -2,16 +2,17 @@
 
 import contextlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from citemesh.choices import Policy
 from citemesh.errors import InputError
 from citemesh.locations import StrPath
-from citemesh.model.base import Model
+from citemesh.model.base import Model, Scores
 from citemesh.progress import Progress, silent
 from citemesh.readers.batches import combine, to_batch
 from citemesh.readers.format import ReadOptions
@@ -24,84 +25,139 @@ from citemesh.store.loading import STATEMENT_BYTES, store_batch
 from citemesh.store.selection import DocIds
 
 BATCH_DOCUMENTS = 4000
+EXPLAINED_BATCH_DOCUMENTS = 1000
 
 WARNINGS = {
     "blank": "there is no text to index",
     "unfamiliar": "the text is far from what the model was trained on",
 }
 
+_KEYS = ["doc_id", "descriptor_ui"]
+_SHOWN_SCORE = pl.col("score").cast(pl.Float64).round(4)
+
 
 @dataclass
 class Predictions:
     """A batch of documents, in order, and their ranked candidates."""
 
-    documents: pl.DataFrame  # doc_id, id, pmid, pmcid, doi, title, warning
+    # doc_id, id, pmid, pmcid, doi, title, abstract, year, journal, warning; on request, authors
+    # and, with explanations, paragraphs.
+    documents: pl.DataFrame
     candidates: pl.DataFrame  # doc_id, descriptor_ui, name, score, rank, is_suggested
+    explanations: pl.DataFrame | None = None  # doc_id, descriptor_ui, reason, evidence
 
     @property
     def suggestions(self) -> pl.DataFrame:
-        return self.candidates.filter("is_suggested").drop("is_suggested")
+        suggested = self.candidates.filter("is_suggested").drop("is_suggested")
+        if self.explanations is None:
+            return suggested
+        return suggested.join(self.explanations, on=_KEYS, how="left", maintain_order="left")
 
-    def records(self) -> list[dict[str, Any]]:
-        """One dict per document, as `predict --format jsonl` writes them."""
+    def records(self, *fields: str, with_evidence: bool = True) -> list[dict[str, Any]]:
+        """One dict per document, as `predict --format jsonl` writes them, with further `fields`."""
+        is_explained = self.explanations is not None
+        with_evidence &= is_explained
         heading = pl.struct(
-            ui="descriptor_ui", name="name", score=pl.col("score").cast(pl.Float64).round(4)
+            pl.col("descriptor_ui").alias("ui"),
+            "name",
+            _SHOWN_SCORE,
+            *["reason"] * is_explained,
+            *["evidence"] * with_evidence,
         )
         headings = self.suggestions.group_by("doc_id").agg(headings=heading.sort_by("rank"))
         return (
             self.documents.join(headings, on="doc_id", how="left", maintain_order="left")
-            .select("id", "pmid", "doi", "title", pl.col("headings").fill_null([]), "warning")
+            .select(
+                *("id", "pmid", "doi", "title", *fields),
+                pl.col("headings").fill_null([]),
+                "warning",
+                *[pl.col("paragraphs").fill_null([])] * with_evidence,
+            )
             .to_dicts()
+        )
+
+    def frame(self) -> pl.DataFrame:
+        """One row per suggested heading. A document with none still gets a row."""
+        return self.documents.join(
+            self.suggestions, on="doc_id", how="left", maintain_order="left_right"
+        ).select(
+            *("id", "pmid", pl.col("descriptor_ui").alias("ui"), "name", _SHOWN_SCORE, "warning"),
+            *["reason", "evidence"] * (self.explanations is not None),
         )
 
 
 def predict_documents(
-    model: Model, warehouse: Database, doc_ids: DocIds, progress: Progress = silent
+    model: Model,
+    warehouse: Database,
+    doc_ids: DocIds,
+    progress: Progress = silent,
+    policy: Policy | None = None,
 ) -> Iterator[Predictions]:
-    for start in range(0, len(doc_ids), BATCH_DOCUMENTS):
+    policy = policy or Policy(model.card["cut_off"])
+    step = EXPLAINED_BATCH_DOCUMENTS if policy.explain else BATCH_DOCUMENTS
+    for start in range(0, len(doc_ids), step):
         progress("Suggesting headings", start / len(doc_ids))
-        batch_ids = doc_ids[start : start + BATCH_DOCUMENTS]
-        warehouse.select(batch_ids)
-        documents = warehouse.frame(sql_files.script("evaluation/predicted_documents"))
-        scores = model.score(warehouse, batch_ids)
-        warning = (
-            pl.when("is_blank")
-            .then(pl.lit("blank"))
-            .when(pl.col("doc_id").is_in(scores.unfamiliar_ids.implode()))
-            .then(pl.lit("unfamiliar"))
-        )
-        candidates = (
-            scores.candidates.join(documents.filter("is_blank"), on="doc_id", how="anti")
-            .sort(
-                "doc_id", "score", "descriptor_ui", descending=[False, True, False], nulls_last=True
-            )
-            .with_columns(
-                rank=pl.int_range(1, pl.len() + 1).over("doc_id"),
-                is_suggested=(pl.col("score") >= model.card["cut_off"]).fill_null(False),
-            )
-            .select("doc_id", "descriptor_ui", "name", "score", "rank", "is_suggested")
-        )
-        yield Predictions(documents.with_columns(warning=warning).drop("is_blank"), candidates)
+        yield _predict_batch(model, warehouse, doc_ids[start : start + step], policy)
+
+
+def _predict_batch(
+    model: Model, warehouse: Database, doc_ids: DocIds, policy: Policy
+) -> Predictions:
+    warehouse.select(doc_ids)
+    documents = warehouse.frame(sql_files.script("evaluation/predicted_documents"))
+    if policy.with_authors:
+        authors = warehouse.frame(sql_files.script("reports/author_lists"))
+        documents = documents.join(authors, on="doc_id", how="left", maintain_order="left")
+    if not policy.explain:
+        return _judged(documents, model.score(warehouse, doc_ids), policy)
+
+    from citemesh.explanation import explaining
+
+    with explaining(model, warehouse, doc_ids) as (scores, explain):
+        batch = _judged(documents, scores, policy)
+        headings, texts = explain(batch.suggestions)
+    documents = batch.documents.join(texts, on="doc_id", how="left", maintain_order="left")
+    return Predictions(documents, batch.candidates, headings)
+
+
+def _judged(documents: pl.DataFrame, scores: Scores, policy: Policy) -> Predictions:
+    warning = (
+        pl.when("is_blank")
+        .then(pl.lit("blank"))
+        .when(pl.col("doc_id").is_in(scores.unfamiliar_ids.implode()))
+        .then(pl.lit("unfamiliar"))
+    )
+    candidates = scores.candidates.join(documents.filter("is_blank"), on="doc_id", how="anti")
+    return Predictions(
+        documents.with_columns(warning=warning).drop("is_blank"), policy.rank(candidates)
+    )
 
 
 def predict_files(
-    model: Model, paths: Iterable[StrPath], options: ReadOptions, progress: Progress = silent
+    model: Model,
+    paths: Iterable[StrPath],
+    options: ReadOptions,
+    progress: Progress = silent,
+    policy: Policy | None = None,
 ) -> Iterator[Predictions]:
     """One document for each record, in input order. Labels in the files are not read."""
-    unlabelled = ReadOptions(options.sheet, options.columns, with_labels=False)
-    return _predict_units(model, read_units(find_sources(paths), unlabelled, progress), progress)
+    units = read_units(find_sources(paths), replace(options, with_labels=False), progress)
+    return _predict_units(model, units, progress, policy)
 
 
-def predict_records(model: Model, records: Iterable[Record]) -> Iterator[Predictions]:
+def predict_records(
+    model: Model, records: Iterable[Record], policy: Policy | None = None
+) -> Iterator[Predictions]:
     batch = to_batch((0, record) for record in records)
-    return _predict_units(model, [Unit([FileRead("text", 0.0, True)], iter([batch]))], silent)
+    units = [Unit([FileRead("text", 0.0, True)], iter([batch]))]
+    return _predict_units(model, units, silent, policy)
 
 
 def _predict_units(
-    model: Model, units: Iterable[Unit], progress: Progress
+    model: Model, units: Iterable[Unit], progress: Progress, policy: Policy | None
 ) -> Iterator[Predictions]:
     with _staged(units) as (staging, doc_ids):
-        yield from predict_documents(model, staging, doc_ids, progress)
+        yield from predict_documents(model, staging, doc_ids, progress, policy)
 
 
 @cache

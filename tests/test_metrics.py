@@ -3,7 +3,7 @@ from math import log2
 import polars as pl
 import pytest
 
-from citemesh.metrics import measure
+from citemesh.metrics import measure, measure_by_frequency, measure_hierarchically
 
 
 def test_a_case_worked_by_hand():
@@ -36,3 +36,26 @@ def test_a_case_worked_by_hand():
         }
     )
     assert metrics.by_heading.row(0) == pytest.approx(("A", 3, 2, 2, 1, 2 / 3, 0.8))
+
+
+def test_a_near_miss_earns_its_shared_ancestors():
+    # Gold: leaf, and so top and middle. Suggested: its sibling, and Male, which is in no tree.
+    trees = {"top": "C01", "middle": "C01.1", "leaf": "C01.1.1", "sibling": "C01.1.2"}
+    tree_numbers = pl.DataFrame({"descriptor_ui": [*trees], "tree_number": [*trees.values()]})
+    gold = pl.DataFrame({"doc_id": [1], "descriptor_ui": ["leaf"]})
+    candidates = pl.DataFrame(
+        {"doc_id": 1, "descriptor_ui": ["sibling", "Male"], "rank": [1, 2], "is_suggested": True}
+    )
+    scores = measure_hierarchically(gold, candidates, tree_numbers)
+    assert list(scores.values()) == pytest.approx([2 / 4, 2 / 3, 4 / 7])
+
+
+def test_scores_by_frequency():
+    by_heading = pl.DataFrame(
+        [("unseen", 1, 0, 0), ("four", 2, 1, 1), ("one", 2, 3, 1), ("five", 1, 1, 1)],
+        ["descriptor_ui", "count_gold", "count_suggested", "count_right"],
+        orient="row",
+    )
+    counts = pl.DataFrame({"descriptor_ui": ["one", "four", "five"], "count_documents": [1, 4, 5]})
+    bands = measure_by_frequency(by_heading, counts)
+    assert bands.select("frequency", "f").rows() == [("0", 0), ("1-4", 0.5), ("5-19", 1)]

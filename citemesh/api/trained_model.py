@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from citemesh import locations
 from citemesh.api.warehouse import Warehouse
@@ -16,61 +16,86 @@ from citemesh.store import warehouse_file
 
 # Methods import what they need, so that each command starts without the others' libraries.
 if TYPE_CHECKING:
+    from citemesh.choices import Choices, Policy, PredictOptions
     from citemesh.evaluation import Evaluation
+    from citemesh.mesh import Mesh
     from citemesh.model.base import Model
     from citemesh.prediction import Predictions
 
+Records = Iterable[str | Mapping[str, Any]] | Mapping[str, Any] | str
 
-def load_model(folder: StrPath | None = None) -> TrainedModel:
-    """The model in `folder`, or the default one."""
+
+def load_model(folder: StrPath | None = None, warehouse: StrPath | None = None) -> TrainedModel:
+    """The model in `folder`, or the default one beside the warehouse.
+
+    The warehouse need not exist. If it holds a newer MeSH, the model follows that.
+    """
     from citemesh.model.folder import read_model
 
-    path = locations.model_path(folder)
-    return TrainedModel(path, read_model(path))
+    path = locations.model_path(folder, warehouse)
+    return TrainedModel(path, read_model(path), locations.warehouse_path(warehouse))
 
 
 @dataclass(frozen=True)
 class TrainedModel:
     path: Path
     model: Model
+    warehouse_path: Path = field(default_factory=locations.warehouse_path)
+    _meshes: dict[object, Mesh] = field(default_factory=dict, repr=False, compare=False)
 
     @property
     def card(self) -> dict[str, Any]:
-        """What it was trained on, its cut-off and its held-out scores."""
+        """What it was trained on, its cut-offs and its held-out scores."""
         return self.model.card
 
-    def predict(self, records: Iterable[str | Mapping[str, Any]] | str) -> list[dict[str, Any]]:
+    def predict(self, records: Records, **choices: Unpack[PredictOptions]) -> list[dict[str, Any]]:
         """Suggest headings for texts, or for dicts with the keys of citemesh's JSON Lines."""
-        return [record for batch in self.predict_records(records) for record in batch.records()]
+        batches = self.predict_records(records, **choices)
+        return [record for batch in batches for record in batch.records()]
 
     def predict_records(
-        self, records: Iterable[str | Mapping[str, Any]] | str
+        self, records: Records, **choices: Unpack[PredictOptions]
     ) -> Iterator[Predictions]:
+        """As `predict`, in batches of frames."""
         from citemesh.prediction import predict_records
         from citemesh.readers.fields import record_from_fields, record_from_text
 
+        entries = [records] if isinstance(records, str | Mapping) else records
         parsed = [
             record_from_text(entry) if isinstance(entry, str) else record_from_fields(entry, False)
-            for entry in ([records] if isinstance(records, str | Mapping) else records)
+            for entry in entries
         ]
-        return predict_records(self.model, parsed) if parsed else iter(())
+        policy = self._policy(choices)
+        return predict_records(self.model, parsed, policy) if parsed else iter(())
 
     def predict_files(
-        self, paths: Paths, options: ReadOptions | None = None, progress: Progress = silent
+        self,
+        paths: Paths,
+        options: ReadOptions | None = None,
+        progress: Progress = silent,
+        **choices: Unpack[PredictOptions],
     ) -> Iterator[Predictions]:
+        """One document for each record of the files, in their order."""
         from citemesh.prediction import predict_files
 
-        return predict_files(self.model, listed(paths), options or ReadOptions(), progress)
+        options = options or ReadOptions()
+        return predict_files(self.model, listed(paths), options, progress, self._policy(choices))
 
     def predict_documents(
-        self, warehouse: Warehouse, where: str | None = None, progress: Progress = silent
+        self,
+        warehouse: Warehouse,
+        where: str | None = None,
+        progress: Progress = silent,
+        **choices: Unpack[PredictOptions],
     ) -> Iterator[Predictions]:
+        """The warehouse stays open for reading until the last batch is taken."""
         from citemesh.prediction import predict_documents
         from citemesh.store.selection import select_documents
 
         with warehouse_file.reading(warehouse.path) as database:
+            policy = self._policy(choices, warehouse)
             doc_ids = select_documents(database, where)
-            yield from predict_documents(self.model, database, doc_ids, progress)
+            yield from predict_documents(self.model, database, doc_ids, progress, policy)
 
     def evaluate(
         self,
@@ -79,12 +104,35 @@ class TrainedModel:
         allow_training_documents: bool = False,
         options: ReadOptions | None = None,
         progress: Progress = silent,
+        **choices: Unpack[Choices],
     ) -> Evaluation:
-        """Score the labelled documents of a warehouse or of files."""
+        """Score the labelled documents of a warehouse or of files.
+
+        Headings that are left out count neither as suggested nor as missed.
+        """
+        from citemesh.choices import policy_for
         from citemesh.evaluation import evaluate_documents, evaluate_files
 
-        choices = (where, allow_training_documents, progress)
+        mesh = self.mesh(source if isinstance(source, Warehouse) else None)
+        rest = (where, allow_training_documents, progress, mesh, policy_for(mesh, {**choices}))
         if not isinstance(source, Warehouse):
-            return evaluate_files(self.model, listed(source), options or ReadOptions(), *choices)
+            return evaluate_files(self.model, listed(source), options or ReadOptions(), *rest)
         with warehouse_file.reading(source.path) as database:
-            return evaluate_documents(self.model, database, *choices)
+            return evaluate_documents(self.model, database, *rest)
+
+    def mesh(self, warehouse: Warehouse | None = None) -> Mesh:
+        """MeSH as the model knows it, brought up to date by the warehouse."""
+        from citemesh.mesh import current_mesh
+
+        path = warehouse.path if warehouse else self.warehouse_path
+        files = filter(Path.exists, [path, Path(f"{path}.wal")])
+        state = tuple((file, file.stat().st_mtime_ns) for file in files)
+        if state not in self._meshes:
+            self._meshes.clear()
+            self._meshes[state] = current_mesh(self.model, path)
+        return self._meshes[state]
+
+    def _policy(self, choices: PredictOptions, warehouse: Warehouse | None = None) -> Policy:
+        from citemesh.choices import policy_for
+
+        return policy_for(self.mesh(warehouse), choices)

@@ -47,4 +47,12 @@ def check_not_input(output: Path | None, *inputs: Path) -> None:
 
 def format_for(output: Path | None, suffixes: dict[str, str]) -> str:
     """The format that an output file's name implies."""
-    return suffixes.get(output.suffix.lower(), "table") if output else "table"
+    suffix = output.suffix.lower() if output else ""
+    if suffix in ("", ".txt"):
+        return "table"
+    if suffix not in suffixes:
+        raise InputError(
+            f"no format goes with {suffix}; end --output in {', '.join(suffixes)} or .txt, "
+            "or give --format"
+        )
+    return suffixes[suffix]

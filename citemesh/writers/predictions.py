@@ -1,49 +1,98 @@
-"""Suggested headings as text."""
+"""Suggested headings for the terminal and for other programs."""
 
-from collections.abc import Callable
-from typing import TextIO
+import json
+import shutil
+import textwrap
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any, TextIO
 
 import polars as pl
 
+from citemesh.errors import InputError
 from citemesh.prediction import WARNINGS, Predictions
 from citemesh.writers.plain_text import printable
 from citemesh.writers.tables import write_csv, write_json_lines
 
+_LABEL_WIDTH = 18
 
-def _write_table(batch: Predictions, stream: TextIO, is_first: bool) -> None:
-    for record in batch.records():
-        print(printable(f"{record['id']}  {record['title'] or ''}").rstrip(), file=stream)
+
+def write_table(batches: Iterable[Predictions], stream: TextIO) -> None:
+    for record in (record for batch in batches for record in batch.records()):
+        lines = [f"{record['id']}  {record['title'] or ''}".rstrip()]
         if record["warning"]:
-            print(f"  ! {WARNINGS[record['warning']]}", file=stream)
+            lines.append(f"  ! {WARNINGS[record['warning']]}")
         for heading in record["headings"]:
-            line = f"  {heading['score']:.2f}  {heading['ui']:<10}  {heading['name']}"
-            print(printable(line), file=stream)
+            lines.append(f"  {heading['score']:.2f}  {heading['ui']:<10}  {heading['name']}")
+            if "evidence" in heading:
+                lines += _wrapped(_evidence_lines(heading))
         if not record["headings"] and not record["warning"]:
-            print("  no heading reaches the cut-off", file=stream)
-        print(file=stream)
+            lines.append("  no heading reaches the cut-off")
+        print(*map(printable, lines), sep="\n", end="\n\n", file=stream)
 
 
-def _write_csv(batch: Predictions, stream: TextIO, is_first: bool) -> None:
-    """One row per heading. A document with none still gets a row."""
-    rows = batch.documents.join(
-        batch.suggestions, on="doc_id", how="left", maintain_order="left_right"
-    ).select(
-        "id",
-        "pmid",
-        pl.col("descriptor_ui").alias("ui"),
-        "name",
-        pl.col("score").round(4),
-        "warning",
-    )
-    write_csv(rows, stream, with_header=is_first)
+def _evidence_lines(heading: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    evidence = heading["evidence"]
+    places: dict[str, list[str]] = {}
+    for match in evidence["matches"]:
+        places.setdefault(match["part"], []).append(match["text"])
+    for part, texts in places.items():
+        counts = {text: texts.count(text) for text in texts}
+        said = (f"“{text}”" + f" {count} times" * (count > 1) for text, count in counts.items())
+        yield part, ", ".join(said)
+    if words := evidence["scattered_words"]:
+        yield "words", ", ".join(f"“{word['text']}”" for word in words)
+    if terms := evidence["terms"]:
+        yield "terms", ", ".join(f"{term['text']} {term['weight']:+.2f}" for term in terms)
+    if count := evidence["count_similar_carrying"]:
+        nearest = _paper(evidence["similar_articles"][0])
+        yield "similar", f"{count} of {evidence['count_similar']} carry it; nearest: {nearest}"
+    if count := evidence["count_cited_carrying"]:
+        yield "cited", f"{count} carry it; first: {_paper(evidence['cited_papers'][0])}"
+    if not any(value for name, value in evidence.items() if name != "count_similar"):
+        yield "reason", heading["reason"]
 
 
-def _write_json_lines(batch: Predictions, stream: TextIO, is_first: bool) -> None:
-    write_json_lines(batch.records(), stream)
+def _paper(paper: dict[str, Any]) -> str:
+    title = textwrap.shorten(paper["title"] or "", 70, placeholder="…")
+    return f"{title} (PMID {paper['pmid']})" if paper["pmid"] else title
 
 
-WRITERS: dict[str, Callable[[Predictions, TextIO, bool], None]] = {
-    "table": _write_table,
-    "csv": _write_csv,
-    "jsonl": _write_json_lines,
-}
+def _wrapped(labelled: Iterable[tuple[str, str]]) -> Iterator[str]:
+    width = max(shutil.get_terminal_size((100, 24)).columns, 50)
+    for label, text in labelled:
+        first, rest = f"        {label}".ljust(_LABEL_WIDTH), " " * _LABEL_WIDTH
+        yield from textwrap.wrap(text, width, initial_indent=first, subsequent_indent=rest)
+
+
+def _write_separated(separator: str, batches: Iterable[Predictions], stream: TextIO) -> None:
+    for batch_no, batch in enumerate(batches):
+        write_csv(batch.frame().drop("evidence", strict=False), stream, batch_no == 0, separator)
+
+
+write_comma_separated = partial(_write_separated, ",")
+write_tab_separated = partial(_write_separated, "\t")
+
+
+def write_lines(batches: Iterable[Predictions], stream: TextIO) -> None:
+    for batch in batches:
+        write_json_lines(batch.records(), stream)
+
+
+def write_parquet(batches: Iterable[Predictions], path: Path) -> None:
+    pl.concat(batch.frame() for batch in batches).write_parquet(path)
+
+
+def write_bioasq(batches: Iterable[Predictions], stream: TextIO) -> None:
+    """The body of a submission to task A, but for the participant's name and password."""
+    documents = []
+    for record in (record for batch in batches for record in batch.records()):
+        if record["pmid"] is None:
+            raise InputError(
+                f"BioASQ needs a PMID for each document and {record['id']!r} has none; "
+                "add it, or use --format jsonl"
+            )
+        labels = [heading["ui"] for heading in record["headings"]]
+        documents.append({"pmid": record["pmid"], "labels": labels})
+    print(json.dumps({"documents": documents}), file=stream)

@@ -8,7 +8,9 @@ from typing import Any, TextIO
 import polars as pl
 
 
-def write_csv(frame: pl.DataFrame, stream: TextIO, with_header: bool = True) -> None:
+def write_csv(
+    frame: pl.DataFrame, stream: TextIO, with_header: bool = True, separator: str = ","
+) -> None:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     nested = [
         pl.Series(name, [_json(value) for value in frame[name].to_list()], pl.String)
@@ -20,7 +22,7 @@ def write_csv(frame: pl.DataFrame, stream: TextIO, with_header: bool = True) -> 
     safe = frame.with_columns(nested).with_columns(
         pl.when(is_formula).then(text.str.replace("^", "'")).otherwise(text)
     )
-    stream.write(safe.write_csv(include_header=with_header))
+    stream.write(safe.write_csv(include_header=with_header, separator=separator))
 
 
 def write_json_lines(records: Iterable[Mapping[str, Any]], stream: TextIO) -> None:

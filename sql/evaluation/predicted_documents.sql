@@ -6,6 +6,9 @@ select
     pmcid,
     doi,
     title,
+    abstract,
+    year,
+    journal,
     not has_body and not regexp_matches(concat(title, abstract), '[\pL\pN]') as is_blank
 from documents
 semi join selected_documents using (doc_id)

@@ -35,7 +35,7 @@ def command(warehouse: WarehouseOption = None) -> None:
 
     The demo keeps a warehouse and a model of its own, in the folder `demo` beside your warehouse.
     """
-    from citemesh.writers.predictions import WRITERS
+    from citemesh.writers.predictions import write_table
 
     folder = locations.warehouse_path(warehouse).parent / "demo"
     store = citemesh.open_warehouse(folder / "citemesh.duckdb")
@@ -46,8 +46,7 @@ def command(warehouse: WarehouseOption = None) -> None:
         trained = store.train("abstract is not null", progress=progress)
     print_card(trained)
     print("\nSuggested for a sample text:\n")
-    for batch in trained.predict_records(_SAMPLE):
-        WRITERS["table"](batch, sys.stdout, True)
+    write_table(trained.predict_records(_SAMPLE), sys.stdout)
     _print_next_steps(store.path)
 
 
@@ -58,7 +57,7 @@ def _print_next_steps(warehouse: Path) -> None:
     place = f'--warehouse "{warehouse}"'
     print(
         "Try next:\n"
-        f'  {program} predict {place} --text "Insulin lowered blood glucose in diabetic rats."\n'
+        f'  {program} predict {place} --explain --text "Insulin lowered glucose in rats."\n'
         f'  {program} sql {place} "select year, count(*) from documents group by year"\n'
         f"  {program} status {place}\n\n"
         "This model knows only the 1970s. For today's literature, load recent PubMed files and\n"

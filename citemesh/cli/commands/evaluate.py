@@ -1,24 +1,29 @@
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 import citemesh
-from citemesh import locations
+from citemesh.cli.choice_options import (
+    ExcludeCheckTagsOption,
+    ExcludeOption,
+    ExcludeSubtreeOption,
+    LimitOption,
+    PresetOption,
+    ThresholdOption,
+)
 from citemesh.cli.options import (
     ColumnOption,
     ModelOption,
+    OutputOption,
     SheetOption,
     WarehouseOption,
     WhereOption,
     read_options,
 )
-from citemesh.cli.terminal import counted, shown_progress
-from citemesh.writers.plain_text import print_table
-
-if TYPE_CHECKING:
-    from citemesh.evaluation import Evaluation
+from citemesh.cli.terminal import shown_progress
+from citemesh.writers.destination import check_not_input, format_for, text_output
 
 
 def command(
@@ -26,57 +31,56 @@ def command(
         list[Path] | None, typer.Argument(help="Labelled files. Default: the warehouse.")
     ] = None,
     where: WhereOption = None,
-    model: ModelOption = None,
-    warehouse: WarehouseOption = None,
-    format_: Annotated[Literal["table", "json"], typer.Option("--format")] = "table",
+    format_: Annotated[
+        Literal["table", "json", "html"] | None,
+        typer.Option("--format", help="Default: as --output ends, else table."),
+    ] = None,
+    output: OutputOption = None,
     headings: Annotated[
-        int, typer.Option(min=0, help="How many headings the table lists. JSON has them all.")
+        int, typer.Option(min=0, help="How many headings a table lists. JSON has them all.")
     ] = 20,
     allow_training_documents: Annotated[
         bool,
         typer.Option("--allow-training-documents", help="Score what the model was trained on too."),
     ] = False,
+    limit: LimitOption = None,
+    threshold: ThresholdOption = None,
+    preset: PresetOption = None,
+    exclude: ExcludeOption = None,
+    exclude_subtree: ExcludeSubtreeOption = None,
+    exclude_check_tags: ExcludeCheckTagsOption = False,
+    model: ModelOption = None,
+    warehouse: WarehouseOption = None,
     sheet: SheetOption = None,
     column: ColumnOption = None,
 ) -> None:
     """Score a model against the headings that indexers assigned."""
-    trained = citemesh.load_model(locations.model_path(model, warehouse))
-    source = paths or citemesh.open_warehouse(warehouse)
-    with shown_progress() as progress:
-        options = read_options(sheet, column)
-        evaluation = trained.evaluate(source, where, allow_training_documents, options, progress)
-    if format_ == "json":
-        print(json.dumps(evaluation.to_dict(), ensure_ascii=False))
-    else:
-        _print_tables(evaluation, headings)
+    from citemesh.writers.scores import write_scores
 
+    format_name = format_ or format_for(output, {".json": "json", ".html": "html"})
+    store = citemesh.open_warehouse(warehouse)
+    check_not_input(output, store.path, *paths or ())
+    trained = citemesh.load_model(model, warehouse)
+    with text_output(output) as stream:
+        with shown_progress() as progress:
+            evaluation = trained.evaluate(
+                paths or store,
+                where,
+                allow_training_documents,
+                read_options(sheet, column),
+                progress,
+                limit=limit,
+                threshold=threshold,
+                preset=preset,
+                exclude=exclude,
+                exclude_subtrees=exclude_subtree,
+                exclude_check_tags=exclude_check_tags,
+            )
+        if format_name == "json":
+            print(json.dumps(evaluation.to_dict(), ensure_ascii=False), file=stream)
+        elif format_name == "html":
+            from citemesh.writers.scores_page import write_scores_page
 
-def _print_tables(evaluation: "Evaluation", count_headings: int) -> None:
-    overall = evaluation.metrics.overall
-    print(counted(int(overall["count_documents"]), "document"), end="\n\n")
-    rows = [(average, *_scores(overall, average)) for average in ("micro", "macro", "document")]
-    if list(evaluation.by_indexing) != ["human"]:
-        rows += [
-            (f"micro, {scores['count_documents']:,} {group}-indexed", *_scores(scores, "micro"))
-            for group, scores in evaluation.by_indexing.items()
-        ]
-    print_table(["average", "precision", "recall", "F"], rows)
-    print()
-    ranking = [
-        "precision_at_1",
-        "precision_at_5",
-        "precision_at_10",
-        "ndcg_at_10",
-        "shortlist_recall",
-    ]
-    print_table(
-        ["P@1", "P@5", "P@10", "nDCG@10", "shortlist recall"], [[overall[name] for name in ranking]]
-    )
-    if count_headings:
-        print()
-        header = ["id", "heading", "gold", "suggested", "right", "precision", "recall", "F"]
-        print_table(header, evaluation.metrics.by_heading.head(count_headings).rows())
-
-
-def _scores(scores: dict[str, float], average: str) -> list[float]:
-    return [scores[f"{average}_{measure}"] for measure in ("precision", "recall", "f")]
+            write_scores_page(evaluation, stream, headings)
+        else:
+            write_scores(evaluation, stream, headings)

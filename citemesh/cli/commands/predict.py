@@ -1,12 +1,20 @@
 import sys
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import citemesh
-from citemesh import locations
+from citemesh.cli.choice_options import (
+    ExcludeCheckTagsOption,
+    ExcludeOption,
+    ExcludeSubtreeOption,
+    LimitOption,
+    PresetOption,
+    ThresholdOption,
+)
 from citemesh.cli.options import (
     ColumnOption,
     ModelOption,
@@ -18,7 +26,12 @@ from citemesh.cli.options import (
 )
 from citemesh.cli.terminal import counted, notice, shown_progress
 from citemesh.errors import InputError
-from citemesh.writers.destination import check_not_input, format_for, text_output
+from citemesh.writers.destination import check_not_input, format_for
+from citemesh.writers.formats import SUFFIXES, FormatName, Inputs, write_predictions
+
+if TYPE_CHECKING:
+    from citemesh.choices import PredictOptions
+    from citemesh.prediction import Predictions
 
 
 def command(
@@ -28,36 +41,69 @@ def command(
         typer.Option(help="A text to index, or - for standard input. Put a title on line one."),
     ] = None,
     where: WhereOption = None,
-    model: ModelOption = None,
-    warehouse: WarehouseOption = None,
+    explain: Annotated[
+        bool,
+        typer.Option("--explain", help="Give the evidence for each heading, as html and xlsx do."),
+    ] = False,
     format_: Annotated[
-        Literal["table", "csv", "jsonl"] | None,
-        typer.Option("--format", help="Default: as --output ends, else table."),
+        FormatName | None, typer.Option("--format", help="Default: as --output ends, else table.")
     ] = None,
     output: OutputOption = None,
+    limit: LimitOption = None,
+    threshold: ThresholdOption = None,
+    preset: PresetOption = None,
+    exclude: ExcludeOption = None,
+    exclude_subtree: ExcludeSubtreeOption = None,
+    exclude_check_tags: ExcludeCheckTagsOption = False,
+    model: ModelOption = None,
+    warehouse: WarehouseOption = None,
     sheet: SheetOption = None,
     column: ColumnOption = None,
 ) -> None:
     """Suggest headings for files, a pasted text or warehouse documents."""
-    from citemesh.prediction import WARNINGS
-    from citemesh.writers.predictions import WRITERS
-
     if [bool(paths), text is not None, where is not None].count(True) != 1:
         raise InputError("say what to index: give exactly one of files, --text and --where")
+    format_name = format_ or format_for(output, SUFFIXES)
+    if explain and format_name in ("ris", "medline", "bioasq"):
+        raise InputError(f"{format_name} has no place for reasons; leave out --explain")
     store = citemesh.open_warehouse(warehouse)
     check_not_input(output, store.path, *paths or ())
-    trained = citemesh.load_model(locations.model_path(model, warehouse))
-    write = WRITERS[format_ or format_for(output, {".csv": "csv", ".jsonl": "jsonl"})]
+    trained = citemesh.load_model(model, warehouse)
+    if format_name == "xlsx":
+        from citemesh.explanation import can_explain
+
+        explain = explain or can_explain(trained.model)
+    choices: PredictOptions = {
+        "limit": limit,
+        "threshold": threshold,
+        "preset": preset,
+        "exclude": exclude,
+        "exclude_subtrees": exclude_subtree,
+        "exclude_check_tags": exclude_check_tags,
+        "explain": explain or format_name == "html",
+        "with_authors": format_name in ("ris", "medline"),
+    }
+    inputs = Inputs(paths or (), read_options(sheet, column))
     warnings: Counter[str] = Counter()
-    with shown_progress() as progress, text_output(output) as stream:
+    with shown_progress() as progress:
         if paths:
-            batches = trained.predict_files(paths, read_options(sheet, column), progress)
+            batches = trained.predict_files(paths, inputs.options, progress, **choices)
         elif text is not None:
-            batches = trained.predict_records(sys.stdin.read() if text == "-" else text)
+            batches = trained.predict_records(sys.stdin.read() if text == "-" else text, **choices)
         else:
-            batches = trained.predict_documents(store, where, progress)
-        for batch_no, batch in enumerate(batches):
-            write(batch, stream, batch_no == 0)
-            warnings.update(batch.documents["warning"].drop_nulls())
+            batches = trained.predict_documents(store, where, progress, **choices)
+        write_predictions(_counting(batches, warnings), format_name, output, inputs)
+    _report(warnings)
+
+
+def _counting(batches: Iterable["Predictions"], warnings: Counter[str]) -> Iterator["Predictions"]:
+    for batch in batches:
+        warnings.update(batch.documents["warning"].drop_nulls())
+        yield batch
+
+
+def _report(warnings: Counter[str]) -> None:
+    from citemesh.prediction import WARNINGS
+
     for warning, count in warnings.items():
         notice(f"warning: {counted(count, 'document')} flagged {warning}: {WARNINGS[warning]}")

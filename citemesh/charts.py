@@ -1,0 +1,64 @@
+"""Altair charts that the evaluation report and the notebooks share."""
+
+import altair as alt
+import polars as pl
+
+from citemesh.evaluation import Evaluation
+
+BLUE, GREY = "#1f5fa8", "#8a94a3"
+_UNIT = alt.Scale(domain=[0, 1])
+
+
+def bars(
+    frame: pl.DataFrame, label: str, value: str, title: str = "", colour: str | None = None
+) -> alt.Chart:
+    """Horizontal bars in the frame's own order."""
+    return (
+        alt.Chart(frame, title=title, width=300, height=alt.Step(18))
+        .mark_bar(color=BLUE)
+        .encode(
+            alt.X(value, title=value.replace("_", " ")),
+            alt.Y(label, type="nominal", sort=None, title=None, axis=alt.Axis(labelLimit=240)),
+            tooltip=frame.columns,
+            **({"color": alt.Color(colour, title=None)} if colour else {}),
+        )
+    )
+
+
+def reliability_chart(evaluation: Evaluation) -> alt.LayerChart | alt.FacetChart:
+    curve = alt.Chart(evaluation.reliability, width=320, height=320).encode(
+        alt.X("mean_score", title="score", scale=_UNIT),
+        alt.Y("share_right", title="share that indexers assigned", scale=_UNIT),
+    )
+    ideal = pl.DataFrame({"mean_score": [0.0, 1.0], "share_right": [0.0, 1.0]})
+    return alt.layer(
+        curve.properties(data=ideal).mark_line(color=GREY, strokeDash=[4, 4]),
+        curve.mark_line(color=BLUE, point={"color": BLUE}),
+    )
+
+
+def trade_off_chart(evaluation: Evaluation) -> alt.Chart:
+    return (
+        alt.Chart(evaluation.by_threshold.unpivot(index="threshold"), width=420, height=320)
+        .mark_line()
+        .encode(
+            alt.X("threshold", scale=_UNIT),
+            alt.Y("value", title="micro average", scale=_UNIT),
+            alt.Color("variable", title=None, sort=None),
+        )
+    )
+
+
+def frequency_chart(evaluation: Evaluation) -> alt.Chart:
+    scores = evaluation.by_frequency.unpivot(["precision", "recall", "f"], index="frequency")
+    title = f"{evaluation.frequency_basis} documents with the heading"
+    return (
+        alt.Chart(scores, width=420, height=240)
+        .mark_bar()
+        .encode(
+            alt.X("frequency", title=title, sort=None, axis=alt.Axis(labelAngle=0)),
+            alt.XOffset("variable", sort=None),
+            alt.Y("value", title="micro average", scale=_UNIT),
+            alt.Color("variable", title=None, sort=None),
+        )
+    )

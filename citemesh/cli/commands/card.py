@@ -1,0 +1,49 @@
+import json
+from typing import Annotated, Any, Literal
+
+import typer
+
+import citemesh
+from citemesh.cli.options import ModelOption, WarehouseOption
+from citemesh.writers.plain_text import print_table
+
+_MEASURES = ("cut_off", "micro_precision", "micro_recall", "micro_f")
+
+
+def command(
+    model: ModelOption = None,
+    warehouse: WarehouseOption = None,
+    format_: Annotated[
+        Literal["table", "json"], typer.Option("--format", help="JSON has the whole card.")
+    ] = "table",
+) -> None:
+    """Show what a model was trained on, its presets, and how far its scores can be trusted."""
+    trained = citemesh.load_model(model, warehouse)
+    if format_ == "json":
+        print(json.dumps(trained.card, indent=2, ensure_ascii=False))
+    else:
+        print(trained.path, end="\n\n")
+        _print_tables(trained.card)
+
+
+def _print_tables(card: dict[str, Any]) -> None:
+    import polars as pl
+
+    from citemesh.writers.scores import reliability_table
+
+    facts = {"trained_at": card["trained_at"], **card["trained_on"]}
+    rows = [
+        (name.removeprefix("count_").replace("_", " "), str(value))
+        for name, value in facts.items()
+        if value is not None and name != "text_fingerprint"
+    ]
+    print_table(["training", "value"], rows)
+    if "presets" not in card:
+        return
+    print(f"\nOn {card['held_out']['count_documents']:,} held-out documents\n")
+    presets = [(name, *map(scores.get, _MEASURES)) for name, scores in card["presets"].items()]
+    print_table(["preset", "threshold", "precision", "recall", "F"], presets)
+    if card["reliability"]:
+        print()
+        curve = reliability_table(pl.DataFrame(card["reliability"]))
+        print_table(curve.columns, curve.rows())

@@ -1,0 +1,64 @@
+"""The formats that suggestions are written in. Each writer is imported only when it is used."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from citemesh.errors import InputError
+from citemesh.readers.format import ReadOptions
+from citemesh.writers.destination import replacing, text_output
+
+if TYPE_CHECKING:
+    from citemesh.prediction import Predictions
+
+FormatName = Literal[
+    "table", "csv", "tsv", "jsonl", "html", "xlsx", "parquet", "ris", "medline", "bioasq"
+]
+
+SUFFIXES = {
+    **{f".{name}": name for name in ("csv", "tsv", "jsonl", "html", "xlsx", "parquet", "ris")},
+    **{".htm": "html", ".nbib": "medline", ".medline": "medline"},
+}
+
+
+class Inputs(NamedTuple):
+    """The files that were indexed, for the writers that hand them back with headings added."""
+
+    paths: Sequence[Path] = ()
+    options: ReadOptions = ReadOptions()
+
+
+_TEXT_WRITERS = {
+    "table": "predictions:write_table",
+    "csv": "predictions:write_comma_separated",
+    "tsv": "predictions:write_tab_separated",
+    "jsonl": "predictions:write_lines",
+    "bioasq": "predictions:write_bioasq",
+    "html": "evidence_page:write_page",
+    "ris": "references:write_ris",
+    "medline": "references:write_medline",
+}
+_FILE_WRITERS = {"xlsx": "workbook:write_workbook", "parquet": "predictions:write_parquet"}
+_HANDING_BACK = {"xlsx", "ris", "medline"}
+
+
+def write_predictions(
+    batches: Iterable[Predictions],
+    format_name: str,
+    output: Path | None = None,
+    inputs: Inputs | None = None,
+) -> None:
+    """To standard output, or to a file that appears whole or not at all."""
+    write = resolve_name(f"citemesh.writers.{(_TEXT_WRITERS | _FILE_WRITERS)[format_name]}")
+    given = [inputs or Inputs()] * (format_name in _HANDING_BACK)
+    if format_name in _TEXT_WRITERS:
+        with text_output(output) as stream:
+            write(batches, stream, *given)
+    elif output:
+        with replacing(output) as draft:
+            write(batches, draft, *given)
+    else:
+        raise InputError(f"{format_name} is not text; name a file with --output")

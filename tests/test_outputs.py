@@ -1,0 +1,121 @@
+import datetime
+import json
+
+import lxml.html
+import openpyxl
+import polars as pl
+import pytest
+from corpus import article, article_set, json_lines
+from openpyxl.styles import Font
+from openpyxl.worksheet.table import Table
+
+ASTHMA, DIABETES = "Asthma and wheeze in women", "Diabetes and glucose in rats"
+
+
+@pytest.fixture
+def predict(trained, cli):
+    def run(*arguments):
+        outcome = cli("predict", *arguments, *trained.options)
+        assert outcome.status == 0, outcome.err
+        return outcome.out
+
+    return run
+
+
+def as_sets(cells):
+    return [cell and set(cell.split("; ")) for cell in cells]
+
+
+def test_a_workbook_comes_back_whole_with_headings_and_reasons(predict):
+    workbook = openpyxl.Workbook()
+    sheet = workbook.active
+    rows = [
+        ["Acquisitions"],
+        [],
+        ["Shelf", "Title", "Bought"],
+        ["007", DIABETES, datetime.datetime(2020, 1, 2)],
+        [],
+        ["008", ASTHMA, "=C4+1"],
+    ]
+    for row in rows:
+        sheet.append(row)
+    sheet["A1"].font = Font(bold=True)
+    sheet.add_table(Table(displayName="Stock", ref="A3:C6"))
+    workbook.create_sheet("Notes").append(["Mine"])
+    workbook.save("mine.xlsx")
+    predict("mine.xlsx", "--output", "indexed.xlsx")
+
+    articles, reasons, notes = openpyxl.load_workbook("indexed.xlsx")
+    returned = list(articles.values)
+    assert [[cell for cell in row[:3] if cell] for row in returned] == rows
+    assert as_sets(row[3] for row in returned[3:]) == [
+        {"Diabetes Mellitus", "Rats"},
+        None,
+        {"Asthma", "Humans"},
+    ]
+    assert articles["A1"].font.bold and notes["A1"].value == "Mine"
+    table = articles.tables["Stock"]
+    assert table.column_names == list(returned[2]) and table.ref.endswith(
+        f"{'ABCDEF'[len(returned[2]) - 1]}6"
+    )
+    header, *lines = reasons.values
+    asthma = next(dict(zip(header, line, strict=True)) for line in lines if "Asthma" in line)
+    assert (asthma["row"], asthma["score"] > 0.5) == (6, True)
+    assert asthma["reason"].startswith("Named in the title as “Asthma”")
+    assert asthma["MeSH link"].endswith("ui=D900003")
+
+
+def test_text_stays_text_in_a_workbook(predict, write):
+    write("mine.csv", f"Note;Title;Year\n=1+1;={ASTHMA}\x07;1999\n007;;\n")
+    predict("mine.csv", "--output", "indexed.xlsx")
+    workbook = openpyxl.load_workbook("indexed.xlsx")
+    assert [row[:3] for row in workbook.active.values][1:] == [
+        ("=1+1", f"={ASTHMA} ", 1999),
+        ("007", None, None),
+    ]
+    assert "f" not in {cell.data_type for sheet in workbook for row in sheet for cell in row}
+
+
+def test_other_inputs_get_a_sheet_of_their_own(predict):
+    predict("--where", "pmid in (301, 302)", "--output", "indexed.xlsx")
+    header, *rows = openpyxl.load_workbook("indexed.xlsx").active.values
+    assert [row[header.index("pmid")] for row in rows] == [301, 302]
+    assert all(row[header.index("Suggested headings")] for row in rows)
+
+
+def test_references_carry_authors_and_keywords(predict, write):
+    author = (
+        "<Author><LastName>Ode</LastName><ForeName>Ann</ForeName><Initials>A</Initials></Author>"
+    )
+    authors = f"<AuthorList>{author}</AuthorList>"
+    path = write("a.xml", article_set(article(9, ASTHMA, "Airway. " * 20, in_article=authors)))
+    ris = predict(path, "--format", "ris").splitlines()
+    assert (ris[0], ris[-2]) == ("TY  - JOUR", "ER  - ")
+    assert {"AU  - Ode, Ann", "KW  - Asthma", f"TI  - {ASTHMA}", "AN  - 9"} <= set(ris)
+    medline = predict(path, "--format", "medline").splitlines()
+    assert medline[0] == "PMID- 9" and max(map(len, medline)) <= 80
+    assert {"FAU - Ode, Ann", "AU  - Ode A", "OT  - Asthma"} <= set(medline)
+
+
+def test_bioasq_parquet_and_tsv(predict, write):
+    path = write("a", json_lines([{"pmid": 7, "title": ASTHMA}, {"pmid": 5, "title": "?"}]))
+    first, second = json.loads(predict(path, "--format", "bioasq"))["documents"]
+    assert (first["pmid"], sorted(first["labels"])) == (7, ["D900003", "D900007"])
+    assert second == {"pmid": 5, "labels": []}
+    predict(path, "--explain", "--output", "out.parquet")
+    predict(path, "--explain", "--output", "out.tsv")
+    for frame in (pl.read_parquet("out.parquet"), pl.read_csv("out.tsv", separator="\t")):
+        assert frame["ui"].to_list() == [*first["labels"], None]
+        assert frame["reason"].null_count() == 1
+
+
+def test_the_evaluation_report(trained, cli, tmp_path):
+    line = "evaluate --where 'pmid > 300'"
+    scores = json.loads(cli(line, "--format", "json", *trained.options).out)
+    assert sum(band["count_gold"] for band in scores["by_frequency"]) == sum(
+        heading["count_gold"] for heading in scores["headings"]
+    )
+    assert cli(line, "--output", "report.html", *trained.options).status == 0
+    page = lxml.html.fromstring((tmp_path / "report.html").read_text("utf-8"))
+    assert f"{scores['hierarchical_f']:.3f}" in page.get_element_by_id("averages").text_content()
+    assert len(page.xpath("//svg")) == 3
