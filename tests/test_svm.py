@@ -8,7 +8,9 @@ from citemesh.learners.cut_off import best_cut_off
 from citemesh.learners.neighbours import build_index, nearest
 from citemesh.learners.svm import SvmSettings, fit_svms
 
-EXACT = SvmSettings(cost=1.0, passes=60, weight_floor=0.0, min_examples=5)
+EXACT = SvmSettings(
+    cost=1.0, passes=60, weight_floor=0.0, min_examples=5, bias_prior=0, bias_scale=1
+)
 
 
 @pytest.fixture(scope="module")

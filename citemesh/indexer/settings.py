@@ -25,4 +25,4 @@ class Settings:
     count_neighbours: int = 40
     svm: SvmSettings = field(default_factory=SvmSettings)
     first_ranker: RankerSettings = RankerSettings(trees=30, leaves=31, learning_rate=0.25)
-    second_ranker: RankerSettings = RankerSettings(trees=200, leaves=63, learning_rate=0.08)
+    second_ranker: RankerSettings = RankerSettings(trees=180, leaves=63, learning_rate=0.1)

@@ -7,7 +7,10 @@ from numpy.typing import NDArray
 def best_cut_off(
     scores: NDArray[np.float32], is_right: NDArray[np.bool_], count_gold: int
 ) -> float:
-    """The middle of the cut-offs whose micro-F is all but the best: the peak alone is noisy."""
+    """The lowest cut-off whose micro-F is all but the best.
+
+    The peak is flat and noisy, and on texts unlike the training set it lies lower.
+    """
     if not is_right.any():
         return 0.5
     order = np.argsort(-scores, kind="stable")
@@ -16,6 +19,5 @@ def best_cut_off(
     # A cut-off cannot part equal scores, and lies halfway to the next lower one.
     below = np.append(ordered[1:], 0)
     f_scores[:-1][ordered[:-1] == below[:-1]] = 0
-    good = np.flatnonzero(f_scores >= f_scores.max() - 0.001)
-    middle = good[len(good) // 2]
-    return float(ordered[middle] + below[middle]) / 2
+    last = np.flatnonzero(f_scores >= f_scores.max() - 0.001)[-1]
+    return float(ordered[last] + below[last]) / 2

@@ -39,7 +39,7 @@ class Ranker:
             "learning_rate": settings.learning_rate,
             "min_data_in_leaf": int(np.clip(len(signals) // 500, 2, 100)),
             "lambda_l2": 10.0,
-            "feature_fraction": 0.5,
+            "feature_fraction": 0.3,
             "max_bin": 63,
             "bin_construct_sample_cnt": 50_000,
             "feature_pre_filter": False,

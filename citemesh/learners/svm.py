@@ -14,16 +14,20 @@ from scipy import sparse
 
 from citemesh.parallel import map_in_threads
 
-_BLOCK_HEADINGS = 8
+_BLOCK_HEADINGS = 4
 _SKETCH_WIDTH = 128
 
 
 @dataclass(frozen=True)
 class SvmSettings:
-    cost: float = 1.0
-    passes: int = 4
-    min_examples: int = 5
-    weight_floor: float = 0.03
+    cost: float = 0.8
+    passes: int = 3
+    min_examples: int = 3
+    weight_floor: float = 0.07
+    # Most documents lack a heading, so the bias starts at the negative margin and moves slowly.
+    # That converges in fewer passes. A prior of 0 and a scale of 1 are liblinear's.
+    bias_prior: float = -1.0
+    bias_scale: float = 0.3
     seed: int = 0
 
 
@@ -73,12 +77,14 @@ def fit_svms(
         targets = (signs[:, :, None] * learns_from[rows, None, :]).reshape(len(rows), -1)
         random = np.random.default_rng(settings.seed)
         schedule = np.concatenate([random.permutation(len(rows)) for _ in range(settings.passes)])
-        weights = np.zeros((len(used) + 1, targets.shape[1]), np.float32)
+        weights = _aligned_zeros(len(used) + 1, targets.shape[1])
+        weights[-1] = settings.bias_prior
         svm_kernel.fit_lanes(
             *block,
             np.ascontiguousarray(targets),
             schedule.astype(np.uint32),
             settings.cost,
+            settings.bias_scale,
             weights,
         )
         scores = svm_kernel.score_lanes(*block, weights, settings.weight_floor)
@@ -99,6 +105,13 @@ def fit_svms(
     trainable = np.flatnonzero(np.diff(assigned.indptr) >= settings.min_examples)
     blocks = map_in_threads(fit_block, _similar_blocks(reach, trainable, settings.seed))
     return Svms(_joined(blocks, shape), biases), held_out_scores
+
+
+def _aligned_zeros(height: int, width: int) -> NDArray[np.float32]:
+    """Starts on a cache line, so that no vector load straddles two."""
+    spare = np.zeros(height * width + 16, np.float32)
+    start = -spare.ctypes.data % 64 // 4
+    return spare[start : start + height * width].reshape(height, width)
 
 
 def _similar_blocks(

@@ -23,9 +23,10 @@ def fit_lanes(
     targets: NDArray[np.int8],
     schedule: Indices,
     cost: float,
+    bias_scale: float,
     weights: Floats,
 ) -> None:
-    """Fit zeroed `weights` in place; their last row is the bias.
+    """Fit `weights` in place. Their last row is the bias, and each is drawn to where it starts.
 
     `targets` is rows by lanes: 1, -1, or 0 where a lane must not learn from the row.
     `schedule` lists the rows to visit, pass after pass.
@@ -34,9 +35,9 @@ def fit_lanes(
     bias = weights[-1]
     alphas = np.zeros(targets.shape, np.float32)
     steps = np.zeros(width, np.float32)
-    ridge = np.float32(0.5 / cost)
+    ridge, bias_step = np.float32(0.5 / cost), np.float32(bias_scale**2)
     for row in schedule:
-        curvature = np.float32(1) + ridge
+        curvature = bias_step + ridge
         steps[:] = bias
         for cell in range(starts[row], starts[row + 1]):
             column, value = columns[cell], values[cell]
@@ -49,7 +50,7 @@ def fit_lanes(
             gradient = target * steps[lane] - np.float32(1) + ridge * alpha
             alphas[row, lane] = max(alpha - gradient / curvature, np.float32(0))
             steps[lane] = (alphas[row, lane] - alpha) * target
-            bias[lane] += steps[lane]
+            bias[lane] += bias_step * steps[lane]
             change += abs(steps[lane])
         if change > 0:
             for cell in range(starts[row], starts[row + 1]):

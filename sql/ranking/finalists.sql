@@ -8,4 +8,4 @@ select
         as first_rank,
     sum(first_score) over (partition by doc_id)::float as sum_scores
 from first_scores
-qualify first_rank <= 50;
+qualify first_rank <= 40;

@@ -54,9 +54,14 @@ company as (
 
 select
     first_signals.*,
-    finalists.* exclude (doc_id, label_id),
+    finalists.sum_scores,
     company.* exclude (doc_id, label_id),
+    name_coverage.* exclude (doc_id, label_id),
+    label_corrections.correction,
     company.mean_company / first_signals.prior as company_lift
 from finalists
 inner join first_signals using (doc_id, label_id)
+inner join scored_documents using (doc_id)
+left join label_corrections using (fold, label_id)
+left join name_coverage using (doc_id, label_id)
 left join company using (doc_id, label_id);
