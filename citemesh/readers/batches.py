@@ -6,12 +6,20 @@ import typing
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
 # Keyed by the item class's name in snake case. Every table starts with the column `file_no`.
 Batch = dict[str, pa.Table]
+
+
+class Rows(NamedTuple):
+    """Items of one kind that Arrow has parsed already, as there are too many for Python."""
+
+    kind: str
+    table: pa.Table
+
 
 _SCALARS = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
 
@@ -33,9 +41,14 @@ def _arrow_type(annotation: Any) -> pa.DataType:
 
 def to_batch(numbered_items: Iterable[tuple[int, tuple[Any, ...]]]) -> Batch:
     by_kind = defaultdict(list)
+    tables = defaultdict(list)
     for file_no, item in numbered_items:
-        by_kind[type(item)].append((file_no, item))
-    batch = {}
+        if isinstance(item, Rows):
+            file_nos = pa.repeat(file_no, len(item.table))
+            tables[item.kind].append(item.table.add_column(0, "file_no", file_nos))
+        else:
+            by_kind[type(item)].append((file_no, item))
+    batch = {name: pa.concat_tables(parts) for name, parts in tables.items()}
     for kind, rows in by_kind.items():
         file_nos, items = zip(*rows, strict=True)
         table = pa.Table.from_struct_array(pa.array(items, _arrow_type(kind)))

@@ -20,6 +20,11 @@ class ReadOptions:
     columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
     with_labels: bool = True
 
+    @property
+    def needs_every_record(self) -> bool:
+        """Prediction reads without labels, and owes a result for each record in its place."""
+        return not self.with_labels
+
     def suffix(self) -> str:
         """Tells apart the loads of one file under different choices."""
         return f" {self.sheet} {sorted(self.columns.items())}" if self.sheet or self.columns else ""

@@ -95,6 +95,22 @@ class Descriptor(NamedTuple):
     edition: int | None
     tree_numbers: Sequence[str]
     terms: Sequence[Term]
+    has_details: bool = True  # False if the file gives only ids and names.
+
+
+class Link(NamedTuple):
+    relation: Literal["parent", "mapped_to"]
+    related_id: str
+
+
+class Concept(NamedTuple):
+    """An entry of a thesaurus other than the MeSH descriptors."""
+
+    source: str
+    concept_id: str
+    name: str
+    terms: Sequence[Term]
+    links: Sequence[Link]
 
 
 class Rejection(NamedTuple):

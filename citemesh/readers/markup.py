@@ -9,6 +9,7 @@ from typing import IO, Any
 from lxml import etree
 
 from citemesh.errors import InputError
+from citemesh.readers import limits
 from citemesh.readers.format import CHUNK_BYTES, Chunk
 from citemesh.readers.items import tidy
 
@@ -36,6 +37,11 @@ def parse_xml(chunk: Chunk) -> Element:
     except etree.XMLSyntaxError as error:
         line = chunk.first_line + error.lineno - 1
         cause = re.sub(r",? line \d+.*", "", error.msg)
+        if re.search("excessive depth|too long|too big|huge|amplification|limit", error.msg, re.I):
+            raise InputError(
+                f"the XML passes a limit at line {line} (256 levels, 10 MB in one text, or "
+                "entities that multiply); check that the file is what it should be"
+            ) from None
         raise InputError(
             f"the XML is cut short or malformed at line {line} ({cause}); "
             "export or download it again"
@@ -48,7 +54,9 @@ def split_xml(stream: IO[bytes], record_tags: dict[str, str]) -> Iterator[Chunk]
     root = root_tag(pending) or ""
     opening = re.search(rb"<%b(\s[^>]*)?>" % root.encode(), pending)
     if root not in record_tags or not opening:
-        yield Chunk(pending + stream.read())
+        pending += stream.read(limits.RECORD_BYTES)
+        limits.check_record_size(len(pending), "the document")
+        yield Chunk(pending)
         return
     prolog, pending = pending[: opening.end()], pending[opening.end() :]
     record_end, closing = f"</{record_tags[root]}>".encode(), f"</{root}>".encode()
@@ -58,6 +66,7 @@ def split_xml(stream: IO[bytes], record_tags: dict[str, str]) -> Iterator[Chunk]
         if found:
             yield Chunk(b"".join((prolog, records, found, closing)), first_line)
             first_line += records.count(b"\n")
+        limits.check_record_size(len(pending), f"a record after line {first_line}")
         pending += block
     # The last chunk keeps the file's own closing tag, so that a truncated file fails to parse.
     yield Chunk(prolog + pending, first_line)

@@ -1,35 +1,44 @@
-"""From the paths that a user names to the files in them: folders, archives and compression."""
+"""From the paths that a user names to the files under them, and the bytes in those."""
 
 import bz2
 import contextlib
+import errno
 import hashlib
 import io
 import lzma
+import re
+import shutil
 import tarfile
+import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO, Any
 
 from isal import igzip, isal_zlib
 
 from citemesh.errors import InputError
 from citemesh.locations import StrPath
+from citemesh.readers import listings
+from citemesh.readers.limits import Expanding
 from citemesh.readers.text import NOT_UTF8
 
 HEAD_BYTES = 1 << 16
+_HELD_BYTES = 16 << 20
 
 _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
-    b"\x1f\x8b": igzip.open,
-    b"\xfd7zXZ\x00": lzma.open,
-    b"BZh9": bz2.open,
+    rb"\x1f\x8b": igzip.open,
+    rb"\xfd7zXZ\x00": lzma.open,
+    rb"BZh[1-9]1AY": bz2.open,
 }
 _DAMAGE: tuple[Any, ...] = (
     *(EOFError, OSError, zlib.error, isal_zlib.error, lzma.LZMAError),
     *(tarfile.TarError, zipfile.BadZipFile),
 )
+
+Content = Path | bytes | IO[bytes]
 
 
 @dataclass(frozen=True)
@@ -37,25 +46,66 @@ class Source:
     """One file on disk, or one member of an archive."""
 
     name: str  # Absolute, so that it can scope the ids that a user gave.
-    content: Path | bytes
+    content: Content
     size: int
     modified_at: float
     is_named: bool  # Named by the user, rather than found in a folder or an archive.
     share_read: float = 0.0  # How much of the whole input lies before this file.
     share: float = 0.0
+    may_be_prose: bool = True
 
     @property
     def file_name(self) -> str:
         return Path(self.name).name
 
     def open_raw(self) -> IO[bytes]:
-        return (
-            self.content.open("rb") if isinstance(self.content, Path) else io.BytesIO(self.content)
-        )
+        if isinstance(self.content, Path):
+            return self.content.open("rb")
+        if isinstance(self.content, bytes):
+            return io.BytesIO(self.content)
+        return io.BufferedReader(_View(self.content, self.size))
 
     def digest(self) -> str:
         with self.open_raw() as raw:
             return hashlib.file_digest(raw, "sha256").hexdigest()  # type: ignore[call-overload]
+
+
+class _View(io.RawIOBase):
+    """A position of its own in a file that others read too, and that it does not close."""
+
+    def __init__(self, file: IO[bytes], size: int) -> None:
+        self._file, self._size, self._position = file, size, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        self._position = (0, self._position, self._size)[whence] + offset
+        return self._position
+
+    def readinto(self, buffer: Any) -> int:
+        self._file.seek(self._position)
+        count: int = self._file.readinto(buffer)  # type: ignore[attr-defined]
+        self._position += count
+        return count
+
+
+def held(streams: Iterable[IO[bytes]]) -> tuple[Content, int]:
+    """Content that can be read again, and its size. A large one goes to a nameless file."""
+    spool: IO[bytes] = io.BytesIO()
+    for stream in streams:
+        if isinstance(spool, io.BytesIO):
+            spool.write(stream.read(_HELD_BYTES))
+            if spool.tell() < _HELD_BYTES:
+                continue
+            start, spool = spool.getvalue(), tempfile.TemporaryFile()  # noqa: SIM115
+            spool.write(start)
+        shutil.copyfileobj(stream, spool, 1 << 20)
+    spool.flush()
+    return spool.getvalue() if isinstance(spool, io.BytesIO) else spool, spool.tell()
 
 
 @contextlib.contextmanager
@@ -63,23 +113,33 @@ def explained_damage() -> Iterator[None]:
     try:
         yield
     except PermissionError:
-        raise InputError("permission to read it was denied; check its owner and mode") from None
+        raise InputError(
+            "permission to read it was denied; close it in other programs, and check its owner"
+        ) from None
     except UnicodeDecodeError:
         raise InputError(NOT_UTF8) from None
     except _DAMAGE as error:
+        if getattr(error, "errno", None) == errno.ENOSPC:
+            raise InputError(
+                f"there is no room to unpack it in {tempfile.gettempdir()}; "
+                "free some, or set TMPDIR to another folder"
+            ) from None
+        cause = " ".join(str(error).split())
         raise InputError(
-            f"the file is cut short or damaged ({error}); copy or download it again"
+            f"the file is cut short or damaged ({cause}); copy or download it again"
         ) from None
 
 
-def decompressed(raw: IO[bytes]) -> tuple[bytes, IO[bytes]]:
+def decompressed(raw: IO[bytes], head_bytes: int = HEAD_BYTES) -> tuple[bytes, IO[bytes]]:
     """The first bytes of the content, and a stream of all of it."""
-    magic = raw.read(8)
+    head = raw.read(head_bytes)
     raw.seek(0)
-    opener = next((opener for key, opener in _DECOMPRESSORS.items() if magic.startswith(key)), None)
-    head = (opener(raw) if opener else raw).read(HEAD_BYTES)
-    raw.seek(0)
-    return head, opener(raw) if opener else raw
+    for magic, opener in _DECOMPRESSORS.items():
+        if re.match(magic, head):
+            head = opener(raw).read(head_bytes)
+            raw.seek(0)
+            return head, io.BufferedReader(Expanding(opener(raw), raw), HEAD_BYTES)
+    return head, raw
 
 
 def find_sources(paths: Iterable[StrPath]) -> list[Source]:
@@ -89,20 +149,7 @@ def find_sources(paths: Iterable[StrPath]) -> list[Source]:
         path = Path(given).expanduser()
         if not path.exists():
             raise InputError(f"{path}: no such file or folder; check the path")
-        files = [path]
-        if path.is_dir():
-            found = sorted(file for file in path.rglob("*") if file.is_file())
-            files = [file for file in found if not _is_clutter(file.relative_to(path).as_posix())]
-            if not files:
-                raise InputError(f"{path}: the folder holds no files; check the path")
-        for file in files:
-            # A pipe can be read only once.
-            content = file if file.is_file() else file.read_bytes()
-            status = file.stat()
-            size = status.st_size if isinstance(content, Path) else len(content)
-            sources.append(
-                Source(str(file.resolve()), content, size, status.st_mtime, file == path)
-            )
+        sources += _folder_sources(path) if path.is_dir() else [_source(path, True, True)]
     total, before = sum(source.size for source in sources) or 1, 0
     for index, source in enumerate(sources):
         sources[index] = replace(source, share_read=before / total, share=source.size / total)
@@ -110,46 +157,21 @@ def find_sources(paths: Iterable[StrPath]) -> list[Source]:
     return sources
 
 
-def archive_members(archive: Source) -> Iterator[Source] | None:
-    """The files in a tar or zip archive, held in memory; None for any other file."""
-    with archive.open_raw() as raw:
-        head, _ = decompressed(raw)
-        if head[257:262] == b"ustar":
-            return _members(archive, _tar_entries)
-        # An Excel workbook is a zip archive too.
-        if head.startswith(b"PK\x03\x04") and {"[Content_Types].xml", "mimetype"}.isdisjoint(
-            zipfile.ZipFile(raw).namelist()
-        ):
-            return _members(archive, _zip_entries)
-    return None
+def _folder_sources(folder: Path) -> list[Source]:
+    files = sorted(file for file in folder.rglob("*") if file.is_file())
+    names = listings.wanted([file.relative_to(folder).as_posix() for file in files])
+    if not names:
+        raise InputError(f"{folder}: the folder holds no files to read; check the path")
+    prose = listings.prose_names(names)
+    return [_source(folder / name, False, name in prose) for name in names]
 
 
-def _members(
-    archive: Source, entries: Callable[[IO[bytes]], Iterator[tuple[str, bytes]]]
-) -> Iterator[Source]:
-    with archive.open_raw() as raw:
-        for name, content in entries(raw):
-            if not _is_clutter(name):
-                share_read = archive.share_read + archive.share * raw.tell() / archive.size
-                name = f"{archive.name}/{name}"
-                yield Source(name, content, len(content), archive.modified_at, False, share_read)
-
-
-def _tar_entries(raw: IO[bytes]) -> Iterator[tuple[str, bytes]]:
-    with tarfile.open(fileobj=decompressed(raw)[1], mode="r:") as archive:
-        for member in archive:
-            if member.isfile() and (content := archive.extractfile(member)):
-                yield member.name, content.read()
-
-
-def _zip_entries(raw: IO[bytes]) -> Iterator[tuple[str, bytes]]:
-    with zipfile.ZipFile(raw) as archive:
-        for name in sorted(archive.namelist()):
-            if not name.endswith("/"):
-                yield name, archive.read(name)
-
-
-def _is_clutter(relative_name: str) -> bool:
-    """Hidden files, and the checksums that NLM puts beside its downloads."""
-    path = PurePosixPath(relative_name)
-    return path.suffix == ".md5" or any(part.startswith((".", "__MACOSX")) for part in path.parts)
+def _source(file: Path, is_named: bool, may_be_prose: bool) -> Source:
+    status = file.stat()
+    content: Content = file
+    size = status.st_size
+    if not file.is_file():  # A pipe can be read only once.
+        with file.open("rb") as pipe:
+            content, size = held([pipe])
+    name = listings.printable(str(file.resolve()))
+    return Source(name, content, size, status.st_mtime, is_named, may_be_prose=may_be_prose)

@@ -102,8 +102,7 @@ def best_delimiter(head: bytes, chosen: Chosen) -> str:
 
 
 def _open_table(stream: IO[bytes], context: Context) -> Table:
-    if not stream.seekable():
-        stream = io.BufferedReader(stream, HEAD_BYTES)  # type: ignore[type-var]
+    if isinstance(stream, io.BufferedReader) and not stream.seekable():
         head = stream.peek(HEAD_BYTES)
     else:
         head = stream.read(HEAD_BYTES)

@@ -37,6 +37,14 @@ def lines_of(stream: IO[bytes]) -> Iterator[str]:
         yield line
 
 
+def line_blocks(stream: IO[bytes], size: int) -> Iterator[bytes]:
+    """Blocks of whole lines, for Arrow to parse."""
+    while block := stream.read(size):
+        rest = stream.readline(limits.RECORD_BYTES + 1)
+        limits.check_record_size(len(rest), "a line")
+        yield block + rest
+
+
 def in_chunks(entries: Iterable[Entry], size_of: Callable[[Entry], int]) -> Iterator[list[Entry]]:
     chunk, size = [], 0
     for entry in entries:

@@ -9,18 +9,22 @@ import gc
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import groupby
+from itertools import chain, groupby, islice
 from typing import IO, Any
 
 from citemesh.errors import InputError
 from citemesh.parallel import map_in_processes
 from citemesh.progress import Progress
+from citemesh.readers.archives import Damaged, unpacked
 from citemesh.readers.batches import Batch, to_batch
-from citemesh.readers.format import CHUNK_BYTES, Chunk, Context, Format, ReadOptions
+from citemesh.readers.format import Chunk, Context, Format, ReadOptions
 from citemesh.readers.formats import detect_format
-from citemesh.readers.sources import Source, archive_members, decompressed, explained_damage
+from citemesh.readers.items import Rejection
+from citemesh.readers.sources import Source, decompressed, explained_damage
+from citemesh.readers.text import in_chunks
 
 _SMALL_FILE_BYTES = 1 << 20
+_UNIT_FILES = 10_000
 
 
 @dataclass
@@ -43,12 +47,6 @@ class Unit:
     batches: Iterator[Batch] = field(default_factory=lambda: iter(()))
 
 
-@dataclass(frozen=True)
-class _Damaged:
-    source: Source
-    fault: str
-
-
 def read_units(
     sources: Iterable[Source],
     options: ReadOptions,
@@ -57,11 +55,12 @@ def read_units(
 ) -> Iterator[Unit]:
     """Each unit's batches must be used up before the next unit is asked for."""
 
-    def is_small(entry: Source | _Damaged) -> bool:
-        return isinstance(entry, _Damaged) or entry.size < _SMALL_FILE_BYTES
+    def is_small(entry: Source | Damaged) -> bool:
+        return isinstance(entry, Damaged) or entry.size < _SMALL_FILE_BYTES
 
-    for are_small, run in groupby(_unpacked(sources), is_small):
-        for entries in [run] if are_small else ([entry] for entry in run):
+    for are_small, run in groupby(unpacked(sources), is_small):
+        for first in run:
+            entries = chain([first], islice(run, _UNIT_FILES - 1 if are_small else 0))  # noqa: B031
             unit = Unit()
             numbered = _registered(unit, entries, options, is_loaded)
             read = _read_small_files if are_small else _read_large_file
@@ -69,26 +68,16 @@ def read_units(
             yield unit
 
 
-def _unpacked(sources: Iterable[Source]) -> Iterator[Source | _Damaged]:
-    for source in sources:
-        try:
-            with explained_damage():
-                members = archive_members(source)
-                yield from [source] if members is None else members
-        except InputError as error:
-            yield _Damaged(source, str(error))
-
-
 def _registered(
     unit: Unit,
-    entries: Iterable[Source | _Damaged],
+    entries: Iterable[Source | Damaged],
     options: ReadOptions,
     is_loaded: Callable[[FileRead], bool],
 ) -> Iterator[tuple[int, Source]]:
     for entry in entries:
         source = entry if isinstance(entry, Source) else entry.source
         file = FileRead(source.name, source.modified_at, source.is_named)
-        if isinstance(entry, _Damaged):
+        if isinstance(entry, Damaged):
             file.fault = entry.fault
             unit.files.append(file)
             continue
@@ -103,10 +92,11 @@ def _read_large_file(
 ) -> Iterator[Batch]:
     for file_no, source in numbered:
         with explained_damage(), source.open_raw() as raw:
-            context = Context(source.file_name, options)
+            context = Context(source.file_name, options, source.may_be_prose)
             format_, chunks = _chunks(raw, context)
             unit.files[file_no].format_name = format_.name
-            for batch in map_in_processes(partial(_parse_chunk, format_, context), chunks):
+            spread = map if format_.is_columnar else map_in_processes
+            for batch in spread(partial(_parse_chunk, format_, context), chunks):
                 progress(
                     source.file_name, source.share_read + source.share * raw.tell() / source.size
                 )
@@ -116,19 +106,12 @@ def _read_large_file(
 def _read_small_files(
     unit: Unit, numbered: Iterable[tuple[int, Source]], options: ReadOptions, progress: Progress
 ) -> Iterator[Batch]:
-    def bundles() -> Iterator[list[tuple[int, Source]]]:
-        bundle, size = [], 0
-        for file_no, source in numbered:
-            progress(source.file_name, source.share_read)
-            bundle.append((file_no, source))
-            size += source.size
-            if size >= CHUNK_BYTES:
-                yield bundle
-                bundle, size = [], 0
-        if bundle:
-            yield bundle
+    def size_of(entry: tuple[int, Source]) -> int:
+        progress(entry[1].file_name, entry[1].share_read)
+        return entry[1].size
 
-    for batch, outcomes in map_in_processes(partial(_parse_files, options), bundles()):
+    bundles = in_chunks(numbered, size_of)
+    for batch, outcomes in map_in_processes(partial(_parse_files, options), bundles):
         for file_no, (format_name, fault) in outcomes.items():
             unit.files[file_no].format_name, unit.files[file_no].fault = format_name, fault
         yield batch
@@ -138,6 +121,14 @@ def _chunks(raw: IO[bytes], context: Context) -> tuple[Format, Iterator[Chunk]]:
     head, stream = decompressed(raw)
     format_ = detect_format(head, context)
     return format_, format_.split(stream, context)
+
+
+def _items(format_: Format, chunk: Chunk, context: Context) -> Iterator[tuple[Any, ...]]:
+    for item in format_.parse(chunk, context):
+        if isinstance(item, Rejection) and context.options.needs_every_record:
+            place = f"{item.locator}: " if item.locator else ""
+            raise InputError(f"{place}{item.reason} (every record must be readable to be indexed)")
+        yield item
 
 
 @contextlib.contextmanager
@@ -154,7 +145,7 @@ def _without_cycle_collection() -> Iterator[None]:
 
 @_without_cycle_collection()
 def _parse_chunk(format_: Format, context: Context, chunk: Chunk) -> Batch:
-    return to_batch((0, item) for item in format_.parse(chunk, context))
+    return to_batch((0, item) for item in _items(format_, chunk, context))
 
 
 @_without_cycle_collection()
@@ -164,11 +155,11 @@ def _parse_files(
     items: list[tuple[int, Any]] = []
     outcomes: dict[int, tuple[str | None, str | None]] = {}
     for file_no, source in bundle:
-        context = Context(source.file_name, options)
+        context = Context(source.file_name, options, source.may_be_prose)
         try:
             with explained_damage(), source.open_raw() as raw:
                 format_, chunks = _chunks(raw, context)
-                parsed = [item for chunk in chunks for item in format_.parse(chunk, context)]
+                parsed = [item for chunk in chunks for item in _items(format_, chunk, context)]
         except InputError as error:
             outcomes[file_no] = None, str(error)
         else:

@@ -8,18 +8,22 @@ delete from heading_names;
 insert into heading_names by name
 with known_names as (
     select
-        term as name,
-        concept_id as descriptor_ui,
-        case when is_preferred then 1 else 2 end as precedence
+        concept_terms.term as name,
+        mesh_descriptors.descriptor_ui,
+        -- A retired heading's name often lives on as a term of the heading that replaced it.
+        case
+            when not mesh_descriptors.is_current then 3
+            when concept_terms.is_preferred then 1
+            else 2
+        end as precedence
     from concept_terms
-    where
-        source = 'MeSH'
-        and concept_id in (select mesh_descriptors.descriptor_ui from mesh_descriptors)
+    inner join mesh_descriptors on concept_terms.concept_id = mesh_descriptors.descriptor_ui
+    where concept_terms.source = 'MeSH'
     union all
     select distinct
         name,
         descriptor_ui,
-        3 as precedence
+        4 as precedence
     from record_headings
     where descriptor_ui is not null and name is not null
 )
@@ -32,5 +36,5 @@ select
         case when not exists (from mesh_descriptors) then lower(given_names.name) end
     ) as descriptor_ui
 from given_names
-left join known_names on lower(given_names.name) = lower(known_names.name)
+left join known_names on rtrim(lower(given_names.name), '.') = rtrim(lower(known_names.name), '.')
 group by given_names.name;

@@ -25,10 +25,10 @@ def detect_format(head: bytes, context: Context) -> Format:
     for format_ in known_formats():
         if format_.recognises(head, context):
             return format_
-    raise InputError(_why_unknown(head))
+    raise InputError(_why_unknown(head, context))
 
 
-def _why_unknown(head: bytes) -> str:
+def _why_unknown(head: bytes, context: Context) -> str:
     root = root_tag(head)
     text = head_text(head)
     if re.match(r"<!doctype html|<html|<head|<body", text, re.IGNORECASE) or root == "html":
@@ -40,8 +40,13 @@ def _why_unknown(head: bytes) -> str:
         return NOT_UTF8
     if text.startswith("<") and not root:
         return "the XML is cut short or malformed before its first element; download it again"
+    if context.suffix == ".txt" and not context.may_be_prose and not root:
+        return (
+            "a text file among files of other kinds is taken for a note; "
+            "if it is an article, name it on the command line"
+        )
     found = f"XML with the root <{root}>" if root else "this content"
     if head.startswith((b"%PDF", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
         return "citemesh does not read PDF or Word files; save the title and abstract as .txt"
-    names = ", ".join(format_.name for format_ in known_formats())
+    names = ", ".join(sorted((format_.name for format_ in known_formats()), key=str.lower))
     return f"citemesh does not read {found}; give it one of: {names}"

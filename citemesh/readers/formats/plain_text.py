@@ -1,0 +1,55 @@
+"""One article as plain text. Almost anything is text, so most of this is about what to refuse."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePath
+
+from citemesh.errors import InputError
+from citemesh.readers.fields import record_from_text
+from citemesh.readers.format import Chunk, Context, Format
+from citemesh.readers.items import Record
+from citemesh.readers.text import head_text
+
+_MARKUP_OR_BINARY = re.compile(r"\A(?:<[!?a-zA-Z]|\{|%PDF|\ufffd)|[\x00-\x08\x0e-\x1a]")
+_OTHER_THINGS = {
+    r"\A(?:(?:PMID:?\s*)?(?:\d++|PMC\d++|\S*?10\.\d+/[^\s,;]++)(?:[\s,;]+|\Z))++\Z": (
+        "it is a list of identifiers; download their records with `citemesh fetch pubmed`"
+    ),
+    r"(?s)\A1[.:] .*?\bPMID: \d+.*?\n2[.:] ": (
+        'it is PubMed\'s display of several records; save them in the format "PubMed"'
+    ),
+    r"(?m)^(?:@[a-zA-Z]+ ?\{[^\s,]*,$|%0 \w|FN (?:Clarivate|Thomson|ISI)|\.I \d+$|\*NEWRECORD)": (
+        "it is BibTeX or another tagged format that citemesh does not read; export RIS or CSV"
+    ),
+    r"(?m)^(?:PMID- *\d|(?:TY|TI|AB|ER|MH)  - )": (
+        "it is a piece of a MEDLINE or RIS file; export the file again"
+    ),
+    r"(?i)\A\W*(?:(?:http\S* |error:? )?[45]\d\d\W+"
+    r"(?:not found|forbidden|bad |internal|service|too )"
+    r"|error\s*[\]:]|version https://git-lfs)": (
+        "it is a message that a failed download left; download the data again"
+    ),
+}
+
+
+def recognises(head: bytes, context: Context) -> bool:
+    return (
+        context.may_be_prose
+        and context.suffix in (".txt", ".text", "")
+        and not _MARKUP_OR_BINARY.search(head_text(head))
+    )
+
+
+def parse(chunk: Chunk, context: Context) -> Iterator[Record]:
+    text = "\n".join(chunk.content.decode("utf-8-sig").splitlines()).strip()
+    start = text[:20_000]
+    for pattern, fault in _OTHER_THINGS.items():
+        if re.search(pattern, start):
+            raise InputError(fault)
+    if 2 * sum(map(str.isalpha, start)) < len("".join(start.split())):
+        raise InputError("it is mostly digits and signs, not prose; if a table, name it .csv")
+    own_id = PurePath(context.file_name.removesuffix(".gz")).stem if context.suffix else None
+    yield record_from_text(text)._replace(own_id=own_id)
+
+
+FORMAT = Format("plain text (.txt)", recognises, parse, looseness=9)

@@ -1,0 +1,33 @@
+insert into concept_terms by name
+with listed as (
+    select
+        file_no,
+        source,
+        concept_id,
+        name,
+        unnest(
+            list_append(terms, { 'term': name, 'is_synonym': true, 'is_permuted': false }),
+            max_depth := 2
+        )
+    from incoming_concept
+)
+
+select
+    source,
+    concept_id,
+    term,
+    bool_or(term = name) as is_preferred,
+    bool_or(is_synonym) as is_synonym,
+    bool_and(is_permuted) as is_permuted,
+    getvariable('first_load_id') + file_no as load_id
+from listed
+group by file_no, source, concept_id, term
+order by concept_id, term;
+
+insert into concept_relations by name
+select distinct
+    source,
+    concept_id,
+    getvariable('first_load_id') + file_no as load_id,
+    unnest(links, max_depth := 2)
+from incoming_concept;
