@@ -3,7 +3,7 @@ create or replace macro split_words(marked_text) as
 list_filter(
     string_split(
         regexp_replace(
-            lower(marked_text), '(?:\x{FDD0}[^\x{FDD1}]*|[^\pL\pN\pM\x{FDD0}])+', ' ', 'g'
+            lower(marked_text), '\x{FDD0}[^\x{FDD1}]*|[^\pL\pN\pM \x{FDD0}]+', ' ', 'g'
         ),
         ' '
     ),

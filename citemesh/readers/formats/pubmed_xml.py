@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import IO
 
 from citemesh.readers.format import Chunk, Context, Format
@@ -74,7 +75,7 @@ def _record(element: Element) -> Record | None:
         journal=text_of(venue.get("Title", journal.get("MedlineTA"))) or None,
         journal_id=text_of(journal.get("NlmUniqueID")) or None,
         indexing_method=main.get("IndexingMethod"),
-        headings=[_heading(entry) for entry in citation.get("MeshHeadingList", ()) if len(entry)],
+        headings=_headings(citation["MeshHeadingList"]) if "MeshHeadingList" in citation else (),
         authors=_authors(article),
         publication_types=[text_of(entry) for entry in article.get("PublicationTypeList", ())],
         reference_list=_references(data, citation),
@@ -124,16 +125,32 @@ def _sections(main: Element, article: Fields, venue: Fields) -> list[Section]:
     return sections
 
 
-def _heading(element: Element) -> Heading:
-    descriptor, *rest = element
-    is_major = descriptor.get("MajorTopicYN") == "Y"
+def _headings(heading_list: Element) -> list[Heading]:
+    """A third of a file's elements are here, so one flat pass reads them."""
+    entries: list[list[Qualifier]] = []
+    for element in heading_list.iter("DescriptorName", "QualifierName"):
+        entry = _named(element.get("UI"), element.text, element.get("MajorTopicYN"))
+        if element.tag == "DescriptorName":
+            entries.append([entry])
+        elif entries:
+            entries[-1].append(entry)
+    return [_heading(*heading) for heading in entries]
+
+
+@lru_cache(maxsize=1 << 16)
+def _named(ui: str | None, name: str | None, flag: str | None) -> Qualifier:
+    return Qualifier(ui, tidy(name), flag == "Y")
+
+
+@lru_cache(maxsize=1 << 16)
+def _heading(descriptor: Qualifier, *listed: Qualifier) -> Heading:
+    ui, name, is_major = descriptor
     qualifiers: dict[str, Qualifier] = {}
-    for entry in rest:
-        name, is_flagged = text_of(entry), entry.get("MajorTopicYN") == "Y"
-        if is_flagged or name not in qualifiers:
-            qualifiers[name] = Qualifier(entry.get("UI"), name, is_flagged)
-        is_major |= is_flagged
-    return Heading(descriptor.get("UI"), text_of(descriptor), is_major, [*qualifiers.values()])
+    for qualifier in listed:  # One may be listed twice, and flagged only once.
+        if qualifier.is_major or qualifier.name not in qualifiers:
+            qualifiers[qualifier.name] = qualifier
+        is_major |= qualifier.is_major
+    return Heading(ui, name, is_major, tuple(qualifiers.values()))
 
 
 def _authors(article: Fields) -> list[Author]:
