@@ -7,6 +7,11 @@ import polars as pl
 from scipy import sparse
 
 from citemesh.errors import InputError
+from citemesh.features import values
+from citemesh.features.errors import FeatureError
+from citemesh.features.families import Family
+from citemesh.indexer.settings import FAMILY_WEIGHTS
+from citemesh.store import sql_files
 from citemesh.store.scratch import Scratch
 from citemesh.store.selection import DocIds
 
@@ -19,30 +24,55 @@ def store_families(scratch: Scratch, weights: Mapping[str, float]) -> None:
 def text_vectors(scratch: Scratch, doc_ids: DocIds) -> sparse.csr_array:
     """One row per document. The columns are the scratch's `vocabulary`, learned now if absent."""
     families = scratch.rows("select family_no, name from families order by family_no")
-    scratch.build(*(name for _, name in families))
+    scratch.build(*(label for _, label in families if label in FAMILY_WEIGHTS))
     scratch.execute("""
         create table feature_values (family_no tinyint, doc_id bigint, feature varchar, value float)
     """)
-    for family in families:
+    for family_no, label in families:
+        _add_values(scratch, family_no, label)
+    is_learning = "vocabulary" not in scratch.relations()
+    scratch.build("text_vectors")
+    if is_learning:
+        _refuse_empty_families(scratch)
+    count_columns = scratch.value("select count(*) from vocabulary")
+    return to_sparse(scratch.frame("from text_vectors"), doc_ids, count_columns)
+
+
+def _add_values(scratch: Scratch, family_no: int, label: str) -> None:
+    if label in FAMILY_WEIGHTS:  # These have the right shape and no repeats.
         scratch.execute(
             """
             insert into feature_values
             select $1, doc_id, feature, value from query_table($2) where value != 0
             """,
-            family,
+            [family_no, label],
         )
-    scratch.build("text_vectors")
-    count_columns = scratch.value("select count(*) from vocabulary")
-    return to_sparse(scratch.frame("from text_vectors"), doc_ids, count_columns)
+        return
+    family = Family.of(label)
+    values.column_types(scratch, family)
+    with scratch.lend(family_rows=scratch.arrow(values.rows_query(family), [family.name])):
+        script = sql_files.script("collecting/add_feature_values")
+        scratch.execute(script, [family_no, family.values == "binary"])
+
+
+def _refuse_empty_families(scratch: Scratch) -> None:
+    empty = scratch.rows("select name from families anti join vocabulary using (family_no)")
+    for (label,) in empty:
+        if label not in FAMILY_WEIGHTS or not scratch.value("select count(*) from vocabulary"):
+            raise FeatureError.for_empty(label)
 
 
 def to_sparse(cells: pl.DataFrame, doc_ids: DocIds, count_columns: int) -> sparse.csr_array:
     """From (doc_id, column_no, value) rows, given the sorted ids of the matrix's rows."""
-    if len(cells) > np.iinfo(np.int32).max:  # liblinear and the kernels index with 32 bits.
-        raise InputError("the matrix has over 2^31 values; choose fewer documents with --where")
+    check_size(len(cells))
     positions = (row_numbers(cells, doc_ids), cells["column_no"].cast(pl.Int32).to_numpy())
-    values = cells["value"].cast(pl.Float32).to_numpy()
-    return sparse.csr_array((values, positions), shape=(len(doc_ids), count_columns))
+    filling = cells["value"].cast(pl.Float32).to_numpy()
+    return sparse.csr_array((filling, positions), shape=(len(doc_ids), count_columns))
+
+
+def check_size(count_values: int) -> None:
+    if count_values > np.iinfo(np.int32).max:  # liblinear and the kernels index with 32 bits.
+        raise InputError("the matrix has over 2^31 values; choose fewer documents with --where")
 
 
 def row_numbers(frame: pl.DataFrame, doc_ids: DocIds) -> np.ndarray:

@@ -11,7 +11,7 @@ from citemesh import locations
 from citemesh.locations import Paths, StrPath, listed
 from citemesh.progress import Progress, silent
 from citemesh.readers.format import ReadOptions
-from citemesh.store import warehouse_file
+from citemesh.store import sql_files, warehouse_file
 from citemesh.store.beside import show_files_beside
 
 # Methods import what they need, so that each command starts without the others' libraries.
@@ -19,8 +19,12 @@ if TYPE_CHECKING:
     import polars as pl
 
     from citemesh.api.trained_model import TrainedModel
+    from citemesh.features.families import FeatureNames
+    from citemesh.features.space import FeatureMatrix
     from citemesh.indexer.settings import Settings
     from citemesh.ingest import IngestReport
+    from citemesh.lab.comparison import Comparison
+    from citemesh.per_heading.settings import LearnerSettings
 
 
 def open_warehouse(path: StrPath | None = None) -> Warehouse:
@@ -51,25 +55,111 @@ class Warehouse:
 
     def status(self) -> dict[str, Any]:
         """Counts of what the warehouse holds."""
-        from citemesh.store import sql_files
-
         return self.sql(sql_files.script("reports/status")).row(0, named=True)
 
     def train(
         self,
         where: str | None = None,
         model: StrPath | None = None,
-        settings: Settings | None = None,
+        settings: Settings | LearnerSettings | None = None,
         progress: Progress = silent,
+        *,
+        split: str | None = None,
+        features: FeatureNames | None = None,
+        learner: str | None = None,
+        top: int | None = None,
+        headings: Sequence[str] | str = (),
     ) -> TrainedModel:
-        """Train on the labelled documents that match `where`, and save to the folder `model`."""
+        """Train on the labelled documents that match `where`, and save to the folder `model`.
+
+        `features` are families, your own views or .sql files. With a `learner`, `top` or
+        `headings`, the model is one classifier per heading, and not the default one.
+        """
         from citemesh.api.trained_model import TrainedModel
         from citemesh.model.folder import check_destination, save_model
-        from citemesh.training import train
+        from citemesh.training import Recipe, save_run, train
 
+        wanted = [headings] if isinstance(headings, str) else headings
+        recipe = Recipe(where, split, features, learner, top, wanted, settings)
+        # An experiment with a learner must not replace the model that `predict` uses by default.
+        if model is None and recipe.is_per_heading:
+            model = self.path.parent / "models" / "per-heading"
         folder = locations.model_path(model, self.path)
         check_destination(folder)
         with warehouse_file.reading(self.path) as database:
-            trained = train(database, where, settings, progress)
+            trained, record = train(database, recipe, progress)
         save_model(trained, folder)
+        save_run(record, trained, folder)
         return TrainedModel(folder, trained)
+
+    def features(
+        self,
+        features: FeatureNames | FeatureMatrix,
+        where: str | None = None,
+        min_documents: int = 1,
+    ) -> FeatureMatrix:
+        """Families as one sparse matrix, with the ids of its rows and the names of its columns.
+
+        Give an earlier result as `features` to get its columns for other documents.
+        """
+        from citemesh.features.space import feature_matrix
+
+        with warehouse_file.reading(self.path) as database:
+            return feature_matrix(database, features, where, min_documents)
+
+    def families(
+        self,
+        features: FeatureNames | None = None,
+        where: str | None = None,
+        sample: int = 1000,
+        progress: Progress = silent,
+    ) -> pl.DataFrame:
+        """Description, size and coverage of each family, on `sample` documents, or all if 0."""
+        from citemesh.features.catalogue import describe_families
+
+        with warehouse_file.reading(self.path) as database:
+            return describe_families(database, features, where, sample, progress)
+
+    def split(
+        self,
+        name: str,
+        where: str | None = None,
+        by: str = "random",
+        dev: float = 0.15,
+        test: float = 0.15,
+        seed: int = 0,
+    ) -> pl.DataFrame:
+        """Freeze a train/dev/test split, at random or by "date". Returns its row of `splits()`."""
+        from citemesh.lab.splits import make_split
+
+        with warehouse_file.reading(self.path) as database:
+            members = make_split(database, name, where, by, dev, test, seed)
+        return self.splits().filter(split=members["split"][0])
+
+    def splits(self) -> pl.DataFrame:
+        """Each split, with the sizes of its parts."""
+        return self.sql(sql_files.script("collecting/split_sizes"))
+
+    def compare(
+        self,
+        first: TrainedModel | StrPath,
+        second: TrainedModel | StrPath,
+        where: str | None = None,
+        split: str | None = None,
+        progress: Progress = silent,
+    ) -> Comparison:
+        """Score two models, files of predictions or "mti" on the same documents.
+
+        Those are the dev part of the models' split, unless `where` or `split` says otherwise.
+        """
+        from citemesh.api.trained_model import TrainedModel
+        from citemesh.lab.comparison import Side, compare, read_side
+
+        one, other = (
+            Side(side.path.name, side.model)
+            if isinstance(side, TrainedModel)
+            else read_side(side, self.path.parent / "models")
+            for side in (first, second)
+        )
+        with warehouse_file.reading(self.path) as database:
+            return compare(database, (one, other), where, split, progress)

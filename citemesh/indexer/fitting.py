@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
+from citemesh.features.families import Choice
 from citemesh.indexer import steps
 from citemesh.indexer.model import Indexer
 from citemesh.indexer.settings import COUNT_FOLDS, HELD_OUT_FOLD, Settings
@@ -17,7 +18,7 @@ from citemesh.model.held_out import estimate_held_out
 from citemesh.progress import Progress
 from citemesh.store import sql_files
 from citemesh.store.database import Database
-from citemesh.store.scratch import Scratch, built_in_definitions
+from citemesh.store.scratch import Scratch
 from citemesh.store.selection import DocIds
 from citemesh.vectors import row_numbers, store_families, text_vectors
 
@@ -37,9 +38,14 @@ _UNFAMILIAR_QUANTILE = 0.005
 
 
 def fit_indexer(
-    warehouse: Database, doc_ids: DocIds, settings: Settings, progress: Progress
+    warehouse: Database,
+    doc_ids: DocIds,
+    settings: Settings,
+    progress: Progress,
+    choice: Choice | None = None,
 ) -> Indexer:
-    with Scratch(built_in_definitions()) as scratch:
+    choice = choice or Choice(dict(settings.families))
+    with choice.scratch() as scratch:
         progress("Computing features", 0.0)
         scratch.read_from(warehouse, doc_ids)
         scratch.set_variable("count_folds", COUNT_FOLDS)
@@ -84,7 +90,7 @@ def fit_indexer(
             **estimate_held_out(scored, gold.join(held_out, on="doc_id", how="semi")),
             "familiarity": _familiarity_floors(scratch),
         }
-        tables, definitions = _kept(scratch, settings)
+        tables, definitions = _kept(scratch, choice)
     return Indexer(card, tables, definitions, svms, index, first, second)
 
 
@@ -125,16 +131,13 @@ def _familiarity_floors(scratch: Scratch) -> dict[str, float]:
     return measures.quantile(_UNFAMILIAR_QUANTILE, "lower").row(0, named=True)
 
 
-def _kept(scratch: Scratch, settings: Settings) -> tuple[dict[str, Any], dict[str, str]]:
+def _kept(scratch: Scratch, choice: Choice) -> tuple[dict[str, Any], dict[str, str]]:
     """The learned tables and the SQL that prediction reads."""
-    learned = _ALSO_KEPT | sql_files.layer("learning").keys()
-    plan = scratch.plan([*settings.families, *_OUTPUTS], given=learned | _WRITTEN_BY_PYTHON)
-    inputs = sql_files.layer("inputs")
-    definitions = {name: scratch.definitions[name] for name in plan if name not in inputs}
-    read = {"families", "label_terms"}.union(*map(sql_files.names_read, definitions.values()))
-    tables = {}
-    scratch.build("label_terms")
-    for name in sorted(learned & read):
+    wanted = [*choice.names, *_OUTPUTS, "families", "label_terms"]
+    kept, definitions = scratch.needed_later(wanted, _ALSO_KEPT, _WRITTEN_BY_PYTHON)
+    tables = {name: scratch.tables[name] for name in kept if name in scratch.tables}
+    for name in sorted({*kept} - tables.keys()):
+        scratch.build(name)
         table = scratch.frame("from query_table(?)", [name])
         if name in ("training_documents", "training_labels"):
             table = table.drop("fold")

@@ -10,7 +10,10 @@ from citemesh.store.database import Database
 from citemesh.store.selection import DocIds
 
 # From the kind that a card names to the class that reads it.
-KINDS = {"indexer": "citemesh.indexer.model:Indexer"}
+KINDS = {
+    "indexer": "citemesh.indexer.model:Indexer",
+    "per_heading": "citemesh.per_heading.model:PerHeadingModel",
+}
 
 
 class Scores(NamedTuple):
@@ -38,6 +41,11 @@ class Model(ABC):
     @abstractmethod
     def terms(self) -> pl.DataFrame:
         """The vocabulary that it was trained with: descriptor_ui, term, is_preferred."""
+
+    @property
+    def scope(self) -> list[str] | None:
+        """The descriptors that it was asked to learn, and is judged on. None for all."""
+        return None
 
     @abstractmethod
     def write(self, folder: Path) -> None:

@@ -36,7 +36,14 @@ select
     ) as is_nested
 from found
 inner join paragraphs using (doc_id, paragraph_id)
-where found.acronym is null or contains(paragraphs.text, found.acronym);
+-- An acronym matches only in capitals. The second test is quick, and spares most rows the third.
+where case
+    when found.acronym is null then true
+    when not contains(paragraphs.marked_text, rtrim(found.acronym, 's')) then false
+    else
+        rtrim(written_word(paragraphs.marked_text, found.position - paragraphs.words_before), 's')
+        = rtrim(found.acronym, 's')
+end;
 
 comment on view descriptor_matches is 'One row per place where a text names a descriptor.';
 comment on column descriptor_matches.count_words is 'Linking words such as "of" are not counted.';

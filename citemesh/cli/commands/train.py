@@ -1,25 +1,71 @@
+from typing import Annotated
+
+import typer
+
 import citemesh
 from citemesh.cli.options import ModelOption, WarehouseOption, WhereOption
 from citemesh.cli.terminal import counted, shown_progress
+from citemesh.per_heading.settings import LEARNERS
 
 
 def command(
-    where: WhereOption = None, model: ModelOption = None, warehouse: WarehouseOption = None
+    where: WhereOption = None,
+    model: ModelOption = None,
+    split: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Train on the train part of this split.")
+    ] = None,
+    features: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="A,B",
+            help="Families from `citemesh features`, your own views or .sql files, and `default` "
+            "for the default model's. Each may end in :tiab, :tf or :binary.",
+        ),
+    ] = None,
+    learner: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help=f"Train one classifier per heading, not the default model: {', '.join(LEARNERS)}.",
+        ),
+    ] = None,
+    top: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="With --learner: the N most frequent headings (50)."),
+    ] = None,
+    heading: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="With --learner: this heading or id. Repeat it."),
+    ] = None,
+    warehouse: WarehouseOption = None,
 ) -> None:
     """Train a model on the labelled documents, and print its held-out scores."""
     with shown_progress() as progress:
-        trained = citemesh.open_warehouse(warehouse).train(where, model, progress=progress)
+        trained = citemesh.open_warehouse(warehouse).train(
+            where,
+            model,
+            progress=progress,
+            split=split,
+            features=",".join(features) if features else None,
+            learner=learner,
+            top=top,
+            headings=heading or (),
+        )
     print_card(trained)
 
 
 def print_card(trained: "citemesh.TrainedModel") -> None:
-    corpus, held_out = trained.card["trained_on"], trained.card["held_out"]
+    card = trained.card
+    corpus, held_out = card["trained_on"], card["held_out"]
     years = f" of {corpus['first_year']}-{corpus['last_year']}" if corpus["first_year"] else ""
+    headings = counted(card.get("count_headings", corpus["count_descriptors"]), "heading")
+    if "count_features" in card:
+        sizes = ", ".join(f"{label} ({size:,})" for label, size in card["count_features"].items())
+        headings += f": {card['learner']} on {sizes}"
     print(
-        f"Trained on {counted(corpus['count_documents'], 'document')}{years} "
-        f"with {counted(corpus['count_descriptors'], 'heading')}.\n"
+        f"Trained on {counted(corpus['count_documents'], 'document')}{years} with {headings}.\n"
         f"Held-out estimate ({counted(held_out['count_documents'], 'document')}): "
         f"micro-F {held_out['micro_f']:.3f}, precision {held_out['micro_precision']:.3f}, "
-        f"recall {held_out['micro_recall']:.3f}; cut-off {trained.card['cut_off']:.2f}.\n"
+        f"recall {held_out['micro_recall']:.3f}; cut-off {card['cut_off']:.2f}.\n"
         f"Saved to {trained.path}"
     )

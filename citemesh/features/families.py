@@ -1,0 +1,112 @@
+"""What `--features` names."""
+
+import difflib
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from citemesh.features.errors import FeatureError
+from citemesh.features.own_sql import OwnSql
+from citemesh.indexer.settings import FAMILY_WEIGHTS
+from citemesh.locations import StrPath
+from citemesh.store import sql_files
+from citemesh.store.database import Database
+from citemesh.store.scratch import Scratch, built_in_definitions, plan
+
+FeatureNames = StrPath | Iterable[StrPath]
+
+_OWN_WEIGHT = 0.5
+_SUFFIXED = re.compile(r"(.*?)((?::\s*[\w.]+\s*)*)", re.DOTALL)
+
+
+def built_in_families() -> dict[str, str]:
+    return sql_files.layers("features", "annotated_features")
+
+
+class Family(NamedTuple):
+    """A relation and how it is read. Its label is written like `unigrams:tiab:tf`."""
+
+    name: str
+    by_part: bool = False
+    values: str = ""  # "binary", "tf", or "" for the learner's usual choice.
+
+    @classmethod
+    def of(cls, label: str) -> "Family":
+        name, *suffixes = label.split(":")
+        return cls(name, "tiab" in suffixes, next((s for s in suffixes if s != "tiab"), ""))
+
+    @property
+    def label(self) -> str:
+        return ":".join(filter(None, [self.name, "tiab" * self.by_part, self.values]))
+
+
+@dataclass
+class Choice:
+    """Families by label, with their weights in the default model, and the user's own SQL."""
+
+    weights: dict[str, float]
+    definitions: dict[str, str] = field(default_factory=dict)
+    tables: dict[str, pa.Table] = field(default_factory=dict)
+
+    @property
+    def names(self) -> list[str]:
+        return [Family.of(label).name for label in self.weights]
+
+    def scratch(self) -> Scratch:
+        return Scratch(built_in_definitions() | self.definitions, self.tables)
+
+    def sql_digest(self) -> str:
+        definitions = built_in_definitions() | self.definitions
+        used = plan(definitions, self.names, ready_made=self.tables)
+        return sql_files.digest({name: definitions.get(name, "") for name in used})
+
+
+def choose_families(warehouse: Database, features: FeatureNames) -> Choice:
+    """Read names of families, of the user's views, and paths of .sql files."""
+    own = OwnSql(warehouse)
+    weights: dict[str, float] = {}
+    for entry in _entries(features):
+        found = _SUFFIXED.fullmatch(entry)
+        assert found
+        source, name = found[1].strip(), found[1].strip().lower().replace("-", "_")
+        if entry.lower() == "default":
+            weights |= FAMILY_WEIGHTS
+            continue
+        if source.lower().endswith(".sql"):
+            name = own.add_file(source)
+        elif name not in built_in_families():
+            name = own.add_relation(source) or _unknown(source)
+        family, weight = Family(name), FAMILY_WEIGHTS.get(name, _OWN_WEIGHT)
+        for suffix in found[2].lower().replace(":", " ").split():
+            if suffix == "tiab":
+                family = family._replace(by_part=True)
+            elif suffix in ("binary", "tf") and not family.values:
+                family = family._replace(values=suffix)
+            elif re.fullmatch(r"\d*\.?\d+", suffix) and float(suffix):
+                weight = float(suffix)
+            else:
+                raise FeatureError(
+                    f"--features {entry!r} has the suffix :{suffix}; a family takes :tiab, "
+                    "one of :binary and :tf, and a weight above 0 such as :0.5"
+                )
+        weights[family.label] = weight
+    if not 0 < len(weights) <= 100:
+        raise FeatureError("--features takes 1 to 100 families; `citemesh features` lists them")
+    return Choice(weights, own.definitions, own.tables)
+
+
+def _entries(features: FeatureNames) -> list[str]:
+    if isinstance(features, str):
+        features = features.split(",")
+    listed = [features] if isinstance(features, os.PathLike) else features
+    return [text for entry in listed if (text := os.fspath(entry).strip())]
+
+
+def _unknown(name: str) -> str:
+    close = difflib.get_close_matches(name.lower(), built_in_families(), 1)
+    hint = f"did you mean {close[0]}?" if close else "`citemesh features` lists the families"
+    raise FeatureError(f"{name!r} is not a feature family, a view of yours or a .sql file; {hint}")

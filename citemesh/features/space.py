@@ -1,0 +1,162 @@
+"""Families as plain sparse matrices: their columns are learned once, and then reused."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+from scipy import sparse
+
+from citemesh.features import values
+from citemesh.features.families import (
+    Choice,
+    Family,
+    FeatureNames,
+    built_in_families,
+    choose_families,
+)
+from citemesh.store import sql_files
+from citemesh.store.database import Database
+from citemesh.store.scratch import Scratch
+from citemesh.store.selection import DocIds, select_documents
+from citemesh.vectors import check_size, to_sparse
+
+Blocks = dict[str, sparse.csr_array]  # A matrix for each family's label.
+
+
+@dataclass
+class FeatureSpace:
+    """All that it takes to give other documents the same columns."""
+
+    columns: dict[str, pl.Series]  # The features of each family's label, in order.
+    definitions: dict[str, str]
+    tables: dict[str, pa.Table]
+
+    @classmethod
+    def learn(
+        cls, warehouse: Database, doc_ids: DocIds, choice: Choice, min_documents: int
+    ) -> tuple[Self, Blocks]:
+        with choice.scratch() as scratch:
+            scratch.read_from(warehouse, doc_ids)
+            learned = {
+                label: learn_block(scratch, doc_ids, label, min_documents)
+                for label in choice.weights
+            }
+            space = cls.kept_from(scratch, {label: names for label, (_, names) in learned.items()})
+        return space, {label: block for label, (block, _) in learned.items()}
+
+    @classmethod
+    def kept_from(cls, scratch: Scratch, columns: dict[str, pl.Series]) -> Self:
+        kept, definitions = scratch.needed_later(Family.of(label).name for label in columns)
+        return cls(columns, definitions, {name: scratch.table(name) for name in kept})
+
+    def blocks(self, warehouse: Database, doc_ids: DocIds) -> Blocks:
+        with Scratch(self.definitions, self.tables) as scratch:
+            scratch.read_from(warehouse, doc_ids)
+            return dict(self._blocks(scratch, doc_ids))
+
+    def _blocks(self, scratch: Scratch, doc_ids: DocIds) -> Iterator[tuple[str, sparse.csr_array]]:
+        for label, names in self.columns.items():
+            rows, is_binary = _rows(scratch, Family.of(label))
+            numbers = pc.index_in(rows["feature"], names.to_arrow().cast(rows["feature"].type))
+            yield label, _block(rows, numbers, doc_ids, len(names), is_binary)
+
+    def column_frame(self) -> pl.DataFrame:
+        """family and feature, in the order of the joined blocks."""
+        return pl.concat(
+            names.to_frame("feature").select(pl.lit(label).alias("family"), "feature")
+            for label, names in self.columns.items()
+        )
+
+    def write(self, folder: Path) -> None:
+        for name in ("sql", "tables"):
+            (folder / name).mkdir()
+        for name, sql in self.definitions.items():
+            (folder / "sql" / f"{name}.sql").write_text(sql, "utf-8")
+        for name, table in self.tables.items():
+            pq.write_table(table, folder / "tables" / f"{name}.parquet", compression="zstd")
+        self.column_frame().write_parquet(folder / "columns.parquet")
+
+    @classmethod
+    def read(cls, folder: Path, labels: list[str]) -> Self:
+        columns = pl.DataFrame(pq.ParquetFile(folder / "columns.parquet").read())
+        return cls(
+            {label: columns.filter(family=label)["feature"] for label in labels},
+            sql_files.read_folder(folder / "sql"),
+            {file.stem: pq.ParquetFile(file).read() for file in folder.glob("tables/*.parquet")},
+        )
+
+
+class FeatureMatrix(NamedTuple):
+    """Documents by features, ready for any scikit-learn estimator."""
+
+    matrix: sparse.csr_array  # float32, with 32-bit indices.
+    doc_ids: DocIds  # One for each row, ascending.
+    columns: pl.DataFrame  # family and feature, one row for each column.
+    space: FeatureSpace
+
+    @property
+    def column_names(self) -> list[str]:
+        return (self.columns["family"] + "=" + self.columns["feature"]).to_list()
+
+
+def feature_matrix(
+    warehouse: Database,
+    features: FeatureNames | FeatureMatrix,
+    where: str | None,
+    min_documents: int,
+) -> FeatureMatrix:
+    doc_ids = select_documents(warehouse, where)
+    if isinstance(features, FeatureMatrix):
+        space, blocks = features.space, features.space.blocks(warehouse, doc_ids)
+    else:
+        choice = choose_families(warehouse, features)
+        space, blocks = FeatureSpace.learn(warehouse, doc_ids, choice, min_documents)
+    return FeatureMatrix(joined(blocks), doc_ids, space.column_frame(), space)
+
+
+def learn_block(
+    scratch: Scratch, doc_ids: DocIds, label: str, min_documents: int
+) -> tuple[sparse.csr_array, pl.Series]:
+    """A family's matrix over the features of `min_documents` or more, and those, sorted."""
+    rows, is_binary = _rows(scratch, Family.of(label))
+    encoded = pc.dictionary_encode(rows["feature"]).combine_chunks()
+    names = pl.Series("feature", encoded.dictionary, pl.String)
+    # Occurrences are at least as many as documents, so this drops the bulk of the rare early.
+    frequent = np.flatnonzero(np.bincount(encoded.indices.to_numpy()) >= min_documents)
+    in_order = frequent[names.gather(frequent).arg_sort().to_numpy()]
+    numbers = np.full(len(names), -1, np.int32)
+    numbers[in_order] = np.arange(len(in_order))
+    placed = numbers[encoded.indices.to_numpy()]
+    block = _block(rows, pa.array(placed, mask=placed < 0), doc_ids, len(in_order), is_binary)
+    is_kept = np.bincount(block.indices, minlength=len(in_order)) >= min_documents
+    return block if is_kept.all() else block[:, is_kept], names.gather(in_order[is_kept])
+
+
+def joined(blocks: Mapping[str, sparse.csr_array]) -> sparse.csr_array:
+    check_size(sum(block.nnz for block in blocks.values()))
+    return sparse.hstack(list(blocks.values()), format="csr")
+
+
+def _rows(scratch: Scratch, family: Family) -> tuple[pa.Table, bool]:
+    """Also whether to make them binary: built-in counts are, and other values stand as given."""
+    types = values.column_types(scratch, family, as_view=True)
+    is_usually_binary = family.name in built_in_families() and values.is_count(types)
+    is_binary = family.values == "binary" or (not family.values and is_usually_binary)
+    return scratch.arrow(values.rows_query(family), [family.name]), is_binary
+
+
+def _block(
+    rows: pa.Table, numbers: pa.Array, doc_ids: DocIds, count_columns: int, is_binary: bool
+) -> sparse.csr_array:
+    cells = pl.DataFrame(rows.drop_columns("feature").append_column("column_no", numbers))
+    block = to_sparse(cells.drop_nulls("column_no"), doc_ids, count_columns)
+    block.eliminate_zeros()
+    if is_binary:
+        block.data[:] = 1
+    return block

@@ -1,0 +1,1 @@
+"""Keeping research honest: recorded runs, frozen splits, and paired comparisons."""

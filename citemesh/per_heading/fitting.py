@@ -1,0 +1,111 @@
+"""Training one classifier per heading."""
+
+from dataclasses import asdict
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from citemesh.errors import InputError
+from citemesh.features.errors import FeatureError
+from citemesh.features.families import Choice
+from citemesh.features.space import FeatureSpace, joined
+from citemesh.indexer.settings import FAMILY_WEIGHTS
+from citemesh.model.held_out import estimate_held_out
+from citemesh.per_heading.headings import assignments
+from citemesh.per_heading.model import CUT_OFF, PerHeadingModel, candidates
+from citemesh.per_heading.problem import Classifiers, Problem
+from citemesh.per_heading.settings import LEARNERS, LearnerSettings
+from citemesh.progress import Progress
+from citemesh.store import sql_files
+from citemesh.store.database import Database
+from citemesh.store.selection import DocIds
+
+_HELD_OUT_ONE_IN = 7
+
+
+def learner_named(text: str) -> str:
+    name = text.strip().lower().replace("_", "-").replace(" ", "-")
+    if name not in LEARNERS:
+        raise InputError(f"there is no learner {text!r}; choose {', '.join(LEARNERS)}")
+    return name
+
+
+def fit_classifiers(learner: str, problem: Problem) -> Classifiers:
+    return resolve_name(LEARNERS[learner])(problem)
+
+
+def identities(warehouse: Database, doc_ids: DocIds) -> pl.DataFrame:
+    warehouse.select(doc_ids)
+    return warehouse.frame(sql_files.script("collecting/document_identities"))
+
+
+def fit_per_heading(
+    warehouse: Database,
+    doc_ids: DocIds,
+    choice: Choice,
+    learner: str,
+    headings: pl.DataFrame,
+    settings: LearnerSettings,
+    progress: Progress,
+) -> PerHeadingModel:
+    progress("Computing features", 0.0)
+    space, blocks = FeatureSpace.learn(warehouse, doc_ids, choice, settings.min_documents)
+    sizes = {label: block.shape[1] for label, block in blocks.items()}
+    for label, size in sizes.items():
+        if not size and (label not in FAMILY_WEIGHTS or not any(sizes.values())):
+            raise FeatureError.for_empty(label)
+    documents = identities(warehouse, doc_ids)
+    problem = Problem(
+        joined(blocks),
+        assignments(warehouse, doc_ids, headings),
+        documents["text_key"].to_numpy(),
+        settings,
+        _namesakes(space, headings),
+    )
+    progress("Scoring held-out documents", 0.3)
+    estimate = _estimate(learner, problem, doc_ids, headings)
+    progress("Training a classifier for each heading", 0.65)
+    classifiers = fit_classifiers(learner, problem)
+    card = {
+        "learner": learner,
+        "classifiers": type(classifiers).__name__,
+        "count_features": sizes,
+        "count_headings": len(headings),
+        "settings": asdict(settings),
+        **estimate,
+    }
+    terms = warehouse.frame(sql_files.script("collecting/descriptor_terms"))
+    frames = {"headings": headings, "training_documents": documents, "terms": terms}
+    return PerHeadingModel(card, space, classifiers, frames)
+
+
+def _namesakes(space: FeatureSpace, headings: pl.DataFrame) -> sparse.csr_array:
+    columns = space.column_frame().with_row_index("column_no")
+    pairs = columns.join(headings.with_row_index(), left_on="feature", right_on="descriptor_ui")
+    places = (pairs["column_no"].to_numpy(), pairs["index"].to_numpy())
+    return sparse.csr_array((np.ones(len(pairs)), places), shape=(len(columns), len(headings)))
+
+
+def _estimate(
+    learner: str, problem: Problem, doc_ids: DocIds, headings: pl.DataFrame
+) -> dict[str, Any]:
+    """The classifiers decide for themselves, so only the other presets get a chosen cut-off."""
+    folds = problem.folds(_HELD_OUT_ONE_IN)
+    is_held_out = folds == folds[problem.is_assigned.any(axis=1).argmax()]  # One with a heading.
+    held_out, held_out_ids = problem.of_rows(is_held_out), doc_ids[is_held_out]
+    margins = fit_classifiers(learner, problem.of_rows(~is_held_out)).margins(held_out.matrix)
+    rows, columns = np.nonzero(held_out.is_assigned)
+    gold = headings[columns].select("descriptor_ui", doc_id=pl.Series(held_out_ids[rows]))
+    estimate = estimate_held_out(candidates(margins, held_out_ids, headings).drop("name"), gold)
+    count_right = int((margins[rows, columns] > 0).sum())
+    count_suggested = int((margins > 0).sum())
+    scores = {
+        "micro_precision": count_right / max(count_suggested, 1),
+        "micro_recall": count_right / len(gold),
+        "micro_f": 2 * count_right / (count_suggested + len(gold)),
+    }
+    estimate["presets"]["balanced"] = {"cut_off": CUT_OFF, **scores}
+    return estimate | {"cut_off": CUT_OFF, "held_out": {"count_documents": len(margins), **scores}}

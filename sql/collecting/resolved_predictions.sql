@@ -1,0 +1,61 @@
+-- One row per document and heading of `given_predictions`, in the warehouse's own ids.
+with identities as (
+    select distinct
+        id,
+        pmid,
+        doi
+    from given_predictions
+),
+
+own_ids as (
+    select
+        own_id as id,
+        min(doc_id) as doc_id
+    from documents
+    group by own_id
+    having count(*) = 1
+),
+
+identified as (
+    select
+        identities.id,
+        coalesce(by_pmid.doc_id, by_doi.doc_id, own_ids.doc_id, by_id.doc_id) as doc_id
+    from identities
+    left join documents as by_pmid on identities.pmid = by_pmid.pmid
+    left join documents as by_doi on identities.doi = by_doi.doi
+    left join own_ids on identities.id = own_ids.id
+    left join documents as by_id on try_cast(identities.id as bigint) = by_id.doc_id
+),
+
+terms as (
+    select
+        name,
+        descriptor_ui,
+        false as is_entry_term
+    from descriptors
+    union all
+    select
+        term as name,
+        concept_id as descriptor_ui,
+        true as is_entry_term
+    from concept_terms
+    where concept_id in (select descriptors.descriptor_ui from descriptors)
+),
+
+names as (
+    select
+        lower(name) as name,
+        arg_min(descriptor_ui, (is_entry_term, descriptor_ui)) as descriptor_ui
+    from terms
+    where lower(name) in (select lower(given_predictions.name) from given_predictions)
+    group by lower(name)
+)
+
+select distinct
+    identified.doc_id,
+    coalesce(given_predictions.descriptor_ui, names.descriptor_ui, given_predictions.name)
+        as descriptor_ui
+from given_predictions
+inner join identified using (id)
+left join names on lower(given_predictions.name) = names.name
+where identified.doc_id is not null;
