@@ -1,7 +1,8 @@
 create or replace view citation_contexts as
 select * exclude (cited_pmcid, cited_doi)
 from reference_contexts
-where cited_id != citing_id;
+-- The first test looks idle, but DuckDB can apply it before any join.
+where cited_id is not null and cited_id != citing_id;
 
 comment on view citation_contexts is
 'One row per word near a marker that cites another document of the warehouse.';
