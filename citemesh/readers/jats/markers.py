@@ -2,11 +2,12 @@
 
 import re
 
+from citemesh.errors import InputError
 from citemesh.readers.items import MARKER_END, MARKER_START
 from citemesh.readers.jats.references import Bibliography, Target
 
-# Stands on both sides of a link's text. XML cannot hold it, so no article does.
-LINK_EDGE = "\x01"
+# Stands on both sides of a link's text until the paragraph is tidied, which drops sentinels.
+LINK_EDGE = "{`~@~`}"
 MAX_RANGE = 100
 
 _DASH = r"\s?[-\u2010-\u2015\u2212~]{1,2}\s?"
@@ -24,6 +25,8 @@ def mark(
 ) -> tuple[str, list[list[int]]]:
     """The text with sentinels, and the places in the reference list that each marker cites."""
     pieces = text.split(LINK_EDGE)
+    if len(pieces) != 2 * len(links) + 1:
+        raise InputError(f"the text holds {LINK_EDGE}, which citemesh reserves; remove it")
     gaps: list[str] = []
     labels: list[str] = []
     cited: list[list[Target]] = []
