@@ -1,0 +1,124 @@
+"""Accuracy and speed on the benchmarks "1970s" (beside Annif) and "MTI" (beside NLM's indexer)."""
+
+import itertools
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+import polars as pl
+
+import citemesh
+from benchmarks.annif import Annif
+from benchmarks.harness import CITEMESH, Run, parser, publish, timed
+from citemesh.cli.commands.demo import demo_file
+from citemesh.lab.significance import paired_bootstrap, tally
+
+_ACCURACY = ["System", "Precision", "Recall", "Micro-F", "citemesh's lead (95% interval)"]
+_TRAIN = "abstract is not null and pmid % 5 != 0"
+_TEST = "abstract is not null and pmid % 5 = 0 and doc_id in (select doc_id from headings)"
+
+
+def seventies(data: Path, folder: Path) -> None:
+    warehouse = citemesh.open_warehouse(folder / "citemesh.duckdb")
+    ingest = _citemesh(folder, "ingest", data / "mesh" / "desc2024.xml.gz", demo_file())
+    train = _citemesh(folder, "train", "--where", _TRAIN)
+    fast_train = _citemesh(folder, "train", "--where", _TRAIN, "--fast", "--model", "fast")
+    texts = warehouse.sql(f"""
+        select pmid, title, abstract, array(
+            select descriptor_ui from headings where headings.doc_id = documents.doc_id
+        ) as mesh
+        from documents where {_TEST}
+    """)
+    texts.write_ndjson(folder / "texts.jsonl")
+    predict = _citemesh(folder, "predict", "texts.jsonl", "--output", "out.jsonl")
+    fast_predict = _citemesh(folder, "predict", "texts.jsonl", "-o", "out.jsonl", "--model", "fast")
+
+    annif = Annif(folder / "annif")
+    annif.prepare(warehouse, _TRAIN, _TEST)
+    vocabulary = annif.run("load-vocab mesh mesh.ttl")
+    parabel = annif.run("train parabel train.tsv")
+    ensemble = [annif.run("train bonsai train.tsv"), annif.run("train mllm train.tsv -d 2000")]
+    index = annif.run("index ensemble test --limit 30")
+
+    model, fast = (citemesh.load_model(folder / name) for name in ("models/default", "fast"))
+    evaluation = model.evaluate(warehouse, _TEST)
+    gold = evaluation.gold
+    systems = {
+        "citemesh": evaluation.candidates.filter("is_suggested"),
+        "citemesh, text only": model.evaluate(folder / "texts.jsonl").candidates.filter("is_suggested"),
+        "citemesh `--fast`": fast.evaluate(warehouse, _TEST).candidates.filter("is_suggested"),
+        "Annif ensemble, at its best cut-off": _at_best_cut_off(gold, annif.suggestions()),
+    }
+    publish("benchmarks.md", "1970s-accuracy", _ACCURACY, _accuracy_rows(gold, systems))
+    rows = [
+        _cost("citemesh", [ingest, train], predict, len(texts), [model.path]),
+        _cost("citemesh `--fast`", [ingest, fast_train], fast_predict, len(texts), [fast.path]),
+        _cost("Annif ensemble", [vocabulary, *ensemble], index, len(texts), annif.model_folders()),
+        [*_training_cost("Annif Parabel alone", [vocabulary, parabel]), "", ""],
+    ]
+    header = ["System", "Load + train (s)", "Peak memory (MB)", "Documents a second", "Model (MB)"]
+    publish("benchmarks.md", "1970s-speed", header, rows)
+    print(train.output, f"shortlist recall {evaluation.metrics.overall['shortlist_recall']:.3f}")
+
+
+def mti(data: Path, folder: Path) -> None:
+    _citemesh(folder, "ingest", data / "mesh" / "desc2024.xml.gz", demo_file(), data / "abstracts")
+    train = _citemesh(folder, "train", "--where", "abstract is not null")
+    test_file = data / "mti" / "test.jsonl.gz"
+    evaluation = citemesh.load_model(folder / "models" / "default").evaluate(test_file)
+    warehouse = citemesh.open_warehouse(folder / "citemesh.duckdb")
+    warehouse.ingest([test_file, data / "mti" / "mti-output.txt.gz"])
+    systems = {
+        "citemesh (the records hold text only)": evaluation.candidates.filter("is_suggested"),
+        "MTI, check tags and top nine": warehouse.sql("from mti_suggestions where rank <= 9"),
+    }
+    publish("benchmarks.md", "mti-accuracy", _ACCURACY, _accuracy_rows(evaluation.gold, systems))
+    print(train.output, f"{train.seconds:.0f} s, {train.peak_megabytes:.0f} MB")
+
+
+def _citemesh(folder: Path, *arguments: object) -> Run:
+    return timed(*CITEMESH, *arguments, "--warehouse", "citemesh.duckdb", cwd=folder)
+
+
+def _scores(gold: pl.DataFrame, suggested: pl.DataFrame) -> tuple[float, float, float]:
+    counts = tally(gold, suggested, "doc_id").select("count_gold", "count_suggested", "count_right")
+    count_gold, count_suggested, right = counts.sum().row(0)
+    return right / max(count_suggested, 1), right / count_gold, 2 * right / (count_gold + count_suggested)
+
+
+def _at_best_cut_off(gold: pl.DataFrame, ranked: pl.DataFrame) -> pl.DataFrame:
+    """The limit and threshold are chosen on the test documents, which favours the peer."""
+    choices = (
+        ranked.filter(pl.col("rank") <= limit, pl.col("score") >= hundredths / 100)
+        for limit, hundredths in itertools.product([8, 10, 12, 14, 16, 20, 30], range(50))
+    )
+    return max(choices, key=lambda suggested: _scores(gold, suggested)[2])
+
+
+def _accuracy_rows(gold: pl.DataFrame, systems: dict[str, pl.DataFrame]) -> Iterable[list[str]]:
+    ours = next(iter(systems.values()))
+    for name, suggested in systems.items():
+        lead = paired_bootstrap(gold, suggested, ours)
+        interval = f"{lead.gain:+.3f} ({lead.low:+.3f} to {lead.high:+.3f})"
+        scores = (f"{score:.3f}" for score in _scores(gold, suggested))
+        yield [name, *scores, "" if suggested is ours else interval]
+
+
+def _training_cost(name: str, runs: list[Run]) -> list[str]:
+    steps = " + ".join(f"{run.seconds:.1f}" for run in runs)
+    seconds = f"{sum(run.seconds for run in runs):.1f} ({steps})"
+    return [name, seconds, f"{max(run.peak_megabytes for run in runs):,.0f}"]
+
+
+def _cost(name: str, runs: list[Run], predict: Run, count: int, folders: list[Path]) -> list[str]:
+    size = sum(file.stat().st_size for folder in folders for file in folder.rglob("*"))
+    return [*_training_cost(name, runs), f"{count / predict.seconds:,.0f}", f"{size / 1e6:,.0f}"]
+
+
+if __name__ == "__main__":
+    benchmarks = {"1970s": seventies, "MTI": mti}
+    options = parser(__doc__)
+    options.add_argument("benchmark", choices=benchmarks)
+    arguments = options.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        benchmarks[arguments.benchmark](arguments.data.resolve(), Path(scratch))
