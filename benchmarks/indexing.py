@@ -45,7 +45,9 @@ def seventies(data: Path, folder: Path) -> None:
     gold = evaluation.gold
     systems = {
         "citemesh": evaluation.candidates.filter("is_suggested"),
-        "citemesh, text only": model.evaluate(folder / "texts.jsonl").candidates.filter("is_suggested"),
+        "citemesh, text only": model.evaluate(folder / "texts.jsonl").candidates.filter(
+            "is_suggested"
+        ),
         "citemesh `--fast`": fast.evaluate(warehouse, _TEST).candidates.filter("is_suggested"),
         "Annif ensemble, at its best cut-off": _at_best_cut_off(gold, annif.suggestions()),
     }
@@ -83,7 +85,11 @@ def _citemesh(folder: Path, *arguments: object) -> Run:
 def _scores(gold: pl.DataFrame, suggested: pl.DataFrame) -> tuple[float, float, float]:
     counts = tally(gold, suggested, "doc_id").select("count_gold", "count_suggested", "count_right")
     count_gold, count_suggested, right = counts.sum().row(0)
-    return right / max(count_suggested, 1), right / count_gold, 2 * right / (count_gold + count_suggested)
+    return (
+        right / max(count_suggested, 1),
+        right / count_gold,
+        2 * right / (count_gold + count_suggested),
+    )
 
 
 def _at_best_cut_off(gold: pl.DataFrame, ranked: pl.DataFrame) -> pl.DataFrame:

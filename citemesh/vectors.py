@@ -21,8 +21,8 @@ def store_families(scratch: Scratch, weights: Mapping[str, float]) -> None:
     scratch.store("families", families.with_row_index("family_no").cast({"family_no": pl.Int8}))
 
 
-def text_vectors(scratch: Scratch, doc_ids: DocIds) -> sparse.csr_array:
-    """One row per document. The columns are the scratch's `vocabulary`, learned now if absent."""
+def collect_values(scratch: Scratch) -> None:
+    """Gather the rows of all the `families` in `feature_values`."""
     families = scratch.rows("select family_no, name from families order by family_no")
     scratch.build(*(label for _, label in families if label in FAMILY_WEIGHTS))
     scratch.execute("""
@@ -30,10 +30,11 @@ def text_vectors(scratch: Scratch, doc_ids: DocIds) -> sparse.csr_array:
     """)
     for family_no, label in families:
         _add_values(scratch, family_no, label)
-    is_learning = "vocabulary" not in scratch.relations()
+
+
+def text_vectors(scratch: Scratch, doc_ids: DocIds) -> sparse.csr_array:
+    """The `feature_values` with one row per document, and the columns of `vocabulary`."""
     scratch.build("text_vectors")
-    if is_learning:
-        _refuse_empty_families(scratch)
     count_columns = scratch.value("select count(*) from vocabulary")
     return to_sparse(scratch.frame("from text_vectors"), doc_ids, count_columns)
 
@@ -55,7 +56,8 @@ def _add_values(scratch: Scratch, family_no: int, label: str) -> None:
         scratch.execute(script, [family_no, family.values == "binary"])
 
 
-def _refuse_empty_families(scratch: Scratch) -> None:
+def learn_vocabulary(scratch: Scratch) -> None:
+    scratch.build("vocabulary")
     empty = scratch.rows("select name from families anti join vocabulary using (family_no)")
     for (label,) in empty:
         if label not in FAMILY_WEIGHTS or not scratch.value("select count(*) from vocabulary"):
@@ -63,7 +65,7 @@ def _refuse_empty_families(scratch: Scratch) -> None:
 
 
 def to_sparse(cells: pl.DataFrame, doc_ids: DocIds, count_columns: int) -> sparse.csr_array:
-    """From (doc_id, column_no, value) rows, given the sorted ids of the matrix's rows."""
+    """From (doc_id, column_no, value) rows, given the ids of the matrix's rows."""
     check_size(len(cells))
     positions = (row_numbers(cells, doc_ids), cells["column_no"].cast(pl.Int32).to_numpy())
     filling = cells["value"].cast(pl.Float32).to_numpy()

@@ -1,147 +1,241 @@
-"""Training the default model."""
+"""Training the default model.
 
-from dataclasses import asdict
+Documents pass through SQL in batches, stage by stage, and between the stages come the statistics
+and the fits that need them all. Each stage names what later ones read; the rest is dropped.
+"""
+
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
+from citemesh.annotators import ANNOTATORS
 from citemesh.features.families import Choice
 from citemesh.indexer import steps
 from citemesh.indexer.model import Indexer
 from citemesh.indexer.settings import COUNT_FOLDS, HELD_OUT_FOLD, Settings
 from citemesh.learners.neighbours import build_index
 from citemesh.learners.ranker import Ranker, RankerSettings
-from citemesh.learners.svm import Svms, SvmSettings, fit_svms
+from citemesh.learners.svm import Svms, fit_svms
 from citemesh.model.held_out import estimate_held_out
 from citemesh.progress import Progress
 from citemesh.store import sql_files
+from citemesh.store.batches import Batch, batch_slices, united
 from citemesh.store.database import Database
 from citemesh.store.scratch import Scratch
 from citemesh.store.selection import DocIds
-from citemesh.vectors import row_numbers, store_families, text_vectors
+from citemesh.vectors import (
+    collect_values,
+    learn_vocabulary,
+    row_numbers,
+    store_families,
+    text_vectors,
+)
+
+_OF_THE_TEXT = (
+    *("scored_documents", "document_stems", "descriptor_matches", "citations", "incoming_stems"),
+)
+_OF_THE_VECTOR = ("document_cues", "known_features")
+_FOR_THE_FIRST_RANKER = (
+    *("neighbour_weights", "neighbour_votes", "label_matches", "loose_matches", "cue_votes"),
+    *("cited_votes", "body_matches"),
+)
+_FOR_THE_SECOND_RANKER = ("scored_documents", "document_stems", "incoming_stems", "familiarity")
+_STATISTICS = (
+    *("label_statistics", "phrase_statistics", "cue_statistics", "journal_priors", "label_pairs"),
+    *("phrase_stems", "label_words"),
+)
 
 # What the model keeps of the scratch database, beside what sql/learning defines.
-_ALSO_KEPT = {"descriptor_phrases", "families", "vocabulary"}
+_ALSO_KEPT = {"families", "vocabulary"}
 _WRITTEN_BY_PYTHON = {
-    "feature_values",
+    *("feature_values", "incoming_stems", "own_folds", "similar_documents", "svm_scores"),
     "first_scores",
-    "own_folds",
-    "similar_documents",
-    "svm_scores",
 }
-_OUTPUTS = ["text_vectors", "pool", "second_signals", "familiarity"]
-_FIRST_RANKER_DOCUMENTS = 4000
-_SECOND_RANKER_DOCUMENTS = 50_000
+_OUTPUTS = ["text_vectors", "pool", "second_signals", "familiarity", "label_terms"]
 _UNFAMILIAR_QUANTILE = 0.005
 
 
 def fit_indexer(
-    warehouse: Database,
-    doc_ids: DocIds,
-    settings: Settings,
-    progress: Progress,
-    choice: Choice | None = None,
+    warehouse: Database, doc_ids: DocIds, settings: Settings, progress: Progress, choice: Choice
 ) -> Indexer:
-    choice = choice or Choice(dict(settings.families))
     with choice.scratch() as scratch:
-        progress("Computing features", 0.0)
-        scratch.read_from(warehouse, doc_ids)
-        scratch.set_variable("count_folds", COUNT_FOLDS)
-        scratch.build("training_documents", "tokens", "citations")
-        scratch.run("training/hide_evidence")
-        store_families(scratch, settings.families)
-        vectors = text_vectors(scratch, doc_ids)
+        return _Fitting(warehouse, scratch, settings, choice, progress).fit(doc_ids)
+
+
+@dataclass
+class _Fitting:
+    warehouse: Database
+    scratch: Scratch
+    settings: Settings
+    choice: Choice
+    progress: Progress
+
+    def fit(self, doc_ids: DocIds) -> Indexer:
+        batches = self._begin(doc_ids)
+        self.warehouse.select(doc_ids)
+        gold = self.warehouse.frame(sql_files.script("evaluation/selected_headings"))
+        vectors = self._vectors(batches)
 
         # Labels come in only now that every feature has been computed.
-        progress("Finding similar documents", 0.15)
-        gold = warehouse.frame(sql_files.script("evaluation/selected_headings"))
-        scratch.store("training_headings", gold)
-        scratch.execute(
-            "create table own_folds as select doc_id, fold, text_key from training_documents"
-        )
+        self.scratch.store("training_headings", gold)
+        with united(batches, "descriptor_matches", "document_stems", "document_cues"):
+            self.scratch.build(*_STATISTICS)
+
+        # Batches are random samples. The rankers need only so many, however many the SVMs get.
+        ranked = [batch for batch in batches if batch.rows.start < self.settings.ranker_documents]
         index = build_index(vectors)
-        steps.store_neighbours(scratch, doc_ids, vectors, index, settings.count_neighbours)
-        scratch.build("pool")
+        proposed = self._proposals(batches, ranked, vectors, index)
+        svms, svm_scores = self._svms(vectors, proposed)
+        del vectors, proposed
+        first = self._first_ranker(ranked, svm_scores)
+        del svm_scores
+        second, scored, familiarity = self._second_ranker(ranked)
 
-        progress("Training an SVM for each heading", 0.3)
-        svms = _fit_svms(scratch, doc_ids, vectors, settings.svm)
-        del vectors
-
-        progress("Training the ranker", 0.6)
-        first = _fit_ranker(
-            scratch, "first_signals", _FIRST_RANKER_DOCUMENTS, settings.first_ranker
-        )
-        finalists = steps.finalist_signals(scratch, first)
-        second = _fit_ranker(
-            scratch, "second_signals", _SECOND_RANKER_DOCUMENTS, settings.second_ranker
-        )
-
-        progress("Scoring held-out documents", 0.95)
-        held_out = scratch.frame("select doc_id from own_folds where fold = ?", [HELD_OUT_FOLD])
-        finalists = finalists.join(held_out, on="doc_id", how="semi")
-        scored = finalists.select(steps.KEYS).with_columns(score=second.score(finalists))
-        scored = scored.join(
-            scratch.frame("select label_id, descriptor_ui from labels"), on="label_id"
+        held_out = self.scratch.frame(
+            "select doc_id from training_documents where fold = ? and row_no < ?",
+            [HELD_OUT_FOLD, ranked[-1].rows.stop],
         )
         card: dict[str, Any] = {
-            "settings": asdict(settings),
+            "settings": asdict(self.settings),
             **estimate_held_out(scored, gold.join(held_out, on="doc_id", how="semi")),
-            "familiarity": _familiarity_floors(scratch),
+            "familiarity": familiarity.quantile(_UNFAMILIAR_QUANTILE, "lower").row(0, named=True),
         }
-        tables, definitions = _kept(scratch, choice)
-    return Indexer(card, tables, definitions, svms, index, first, second)
+        return Indexer(card, *self._kept(), svms, index, first, second)
 
+    def _report(self, step: str, start: float, end: float, batch: Batch, of: list[Batch]) -> None:
+        self.progress(step, start + (end - start) * batch.rows.start / of[-1].rows.stop)
 
-def _fit_svms(
-    scratch: Scratch, doc_ids: DocIds, vectors: sparse.csr_array, settings: SvmSettings
-) -> Svms:
-    shape = (len(doc_ids), scratch.value("select count(*) from labels"))
+    def _begin(self, doc_ids: DocIds) -> list[Batch]:
+        """Build what is the same for every batch, and cut the documents into batches."""
+        scratch = self.scratch
+        self.progress("Reading the vocabulary", 0.0)
+        scratch.read_from(self.warehouse, doc_ids)
+        scratch.set_variable("count_folds", COUNT_FOLDS)
+        scratch.build("fold_sizes", "descriptor_phrases", "label_relatives", "label_terms")
+        scratch.run("training/begin_batches")
+        store_families(scratch, self.settings.families)
+        ordered = scratch.frame("select doc_id from training_documents order by row_no")
+        doc_ids = ordered["doc_id"].to_numpy()
+        needed = scratch.plan(self.choice.names, given=())
+        if any(ANNOTATORS[name].learns for name in needed if name in ANNOTATORS):
+            slices = [slice(0, len(doc_ids))]  # Such an annotator must see every document.
+        else:
+            slices = batch_slices(self.warehouse, doc_ids)
+        return [Batch(scratch, rows, doc_ids[rows]) for rows in slices]
 
-    def by_label(rows: np.ndarray, pairs: pl.DataFrame) -> sparse.csc_array:
-        cells = (np.ones(len(pairs), np.int8), (rows, pairs["label_id"].to_numpy()))
-        return sparse.csc_array(cells, shape=shape)
+    def _vectors(self, batches: list[Batch]) -> sparse.csr_array:
+        scratch = self.scratch
+        for batch in batches:
+            self._report("Computing features", 0.03, 0.12, batch, batches)
+            with batch.opened(keep=[*_OF_THE_TEXT, "feature_values"]):
+                scratch.read_from(self.warehouse, batch.doc_ids)
+                scratch.build("documents", "tokens", "citations")
+                steps.store_incoming_stems(scratch, self.warehouse)
+                scratch.run("training/hide_evidence")
+                collect_values(scratch)
+                scratch.build(*_OF_THE_TEXT)
+        with united(batches, "feature_values"):
+            learn_vocabulary(scratch)
+        blocks = []
+        for batch in batches:
+            self._report("Weighting features", 0.12, 0.16, batch, batches)
+            with batch.opened(keep=[*_OF_THE_TEXT, *_OF_THE_VECTOR]):
+                blocks.append(text_vectors(scratch, batch.doc_ids))
+                scratch.build(*_OF_THE_VECTOR)
+        return sparse.vstack(blocks, format="csr")
 
-    assigned, pool = scratch.frame("from training_labels"), scratch.frame("from pool")
-    proposed = by_label(row_numbers(pool, doc_ids), pool)
-    folds = scratch.frame("select fold from training_documents order by row_no")["fold"].to_numpy()
-    svms, scores = fit_svms(
-        vectors, by_label(assigned["row_no"].to_numpy(), assigned), proposed, folds, settings
-    )
-    cells = proposed.tocoo()
-    pairs = pl.DataFrame({"doc_id": doc_ids[cells.row], "label_id": cells.col})
-    steps.store_scores(scratch, "svm_scores", pairs, svm_score=scores)
-    return svms
+    def _proposals(
+        self,
+        batches: list[Batch],
+        ranked: list[Batch],
+        vectors: sparse.csr_array,
+        index: sparse.csr_array,
+    ) -> sparse.csc_array:
+        """Documents by labels: the pool of each."""
+        blocks = []
+        later = [*_FOR_THE_FIRST_RANKER, *_FOR_THE_SECOND_RANKER, "known_features"]
+        for batch in batches:
+            self._report("Finding candidate headings", 0.2, 0.4, batch, batches)
+            with batch.opened(keep=later if batch.rows.start < ranked[-1].rows.stop else None):
+                count = self.settings.count_neighbours
+                steps.store_neighbours(
+                    self.scratch, batch.doc_ids, vectors[batch.rows], index, count
+                )
+                pool = steps.signals(self.scratch, "pool")
+                rows = row_numbers(pool, batch.doc_ids)
+                blocks.append(self._by_label(rows, pool["label_id"], len(batch.doc_ids)))
+        return sparse.vstack(blocks, format="csr").tocsc()
 
+    def _by_label(self, rows: np.ndarray, labels: pl.Series, count_rows: int) -> sparse.csr_array:
+        shape = (count_rows, self.scratch.value("select count(*) from labels"))
+        return sparse.csr_array((np.ones(len(rows), np.int8), (rows, labels.to_numpy())), shape)
 
-def _fit_ranker(
-    scratch: Scratch, signals: str, count_documents: int, settings: RankerSettings
-) -> Ranker:
-    scratch.build(signals)
-    examples = scratch.frame(
-        sql_files.script("training/ranker_examples"), [signals, HELD_OUT_FOLD, count_documents]
-    )
-    is_right = examples["is_right"].to_numpy()
-    return Ranker.fit(examples.drop("is_right", *steps.KEYS), is_right, settings)
+    def _svms(
+        self, vectors: sparse.csr_array, proposed: sparse.csc_array
+    ) -> tuple[Svms, sparse.csr_array]:
+        """Also returns the pool's out-of-fold scores."""
+        self.progress("Training an SVM for each heading", 0.4)
+        pairs = self.scratch.frame("select row_no, label_id from training_labels")
+        assigned = self._by_label(pairs["row_no"].to_numpy(), pairs["label_id"], vectors.shape[0])
+        folds = self.scratch.frame("select fold from training_documents order by row_no")["fold"]
+        svms, scores = fit_svms(
+            vectors, assigned.tocsc(), proposed, folds.to_numpy(), self.settings.svm
+        )
+        cells = (scores, proposed.indices, proposed.indptr)
+        return svms, sparse.csc_array(cells, proposed.shape).tocsr()
 
+    def _first_ranker(self, ranked: list[Batch], svm_scores: sparse.csr_array) -> Ranker:
+        """Fit it to the first batch, and choose every batch's finalists."""
+        scratch, ranker = self.scratch, None
+        for batch in ranked:
+            self._report("Shortlisting", 0.6, 0.72, batch, ranked)
+            with batch.opened(keep=[*_FOR_THE_SECOND_RANKER, "finalists"]):
+                cells = svm_scores[batch.rows].tocoo()
+                pairs = pl.DataFrame({"doc_id": batch.doc_ids[cells.row], "label_id": cells.col})
+                steps.store_scores(scratch, "svm_scores", pairs, svm_score=cells.data)
+                scratch.build("first_signals", "familiarity")
+                ranker = ranker or self._fit_ranker("first_signals", self.settings.first_ranker)
+                steps.store_ranking(scratch, ranker, "first_signals", "first_scores", "first_score")
+                scratch.build("finalists")
+        assert ranker
+        return ranker
 
-def _familiarity_floors(scratch: Scratch) -> dict[str, float]:
-    measures = steps.signals(scratch, "familiarity").drop("doc_id")
-    return measures.quantile(_UNFAMILIAR_QUANTILE, "lower").row(0, named=True)
+    def _second_ranker(self, ranked: list[Batch]) -> tuple[Ranker, pl.DataFrame, pl.DataFrame]:
+        """Also returns the held-out documents' scores, and every document's familiarity."""
+        scratch = self.scratch
+        self.progress("Training the ranker", 0.72)
+        with united(ranked, "finalists"):
+            scratch.build("label_corrections")
+        for batch in ranked:
+            with batch.opened(keep=["second_signals", "familiarity"]):
+                scratch.build("second_signals")
+        with united(ranked, "second_signals", "familiarity"):
+            ranker = self._fit_ranker("second_signals", self.settings.second_ranker)
+            held_out = scratch.frame(sql_files.script("training/held_out_signals"), [HELD_OUT_FOLD])
+            familiarity = scratch.frame("select * exclude (doc_id) from familiarity")
+        scored = held_out.select("doc_id", "descriptor_ui", score=ranker.score(held_out))
+        return ranker, scored, familiarity
 
+    def _fit_ranker(self, signals: str, settings: RankerSettings) -> Ranker:
+        query = sql_files.script("training/ranker_examples")
+        examples = self.scratch.frame(query, [signals, HELD_OUT_FOLD])
+        is_right = examples["is_right"].to_numpy()
+        return Ranker.fit(examples.drop("is_right", *steps.KEYS), is_right, settings)
 
-def _kept(scratch: Scratch, choice: Choice) -> tuple[dict[str, Any], dict[str, str]]:
-    """The learned tables and the SQL that prediction reads."""
-    wanted = [*choice.names, *_OUTPUTS, "families", "label_terms"]
-    kept, definitions = scratch.needed_later(wanted, _ALSO_KEPT, _WRITTEN_BY_PYTHON)
-    tables = {name: scratch.tables[name] for name in kept if name in scratch.tables}
-    for name in sorted({*kept} - tables.keys()):
-        scratch.build(name)
-        table = scratch.frame("from query_table(?)", [name])
-        if name in ("training_documents", "training_labels"):
-            table = table.drop("fold")
-        elif "fold" in table.columns:
-            table = table.filter(fold=COUNT_FOLDS)
-        tables[name] = table.sort(table.columns[:3]).to_arrow()
-    return tables, definitions
+    def _kept(self) -> tuple[dict[str, Any], dict[str, str]]:
+        """The learned tables and the SQL that prediction reads."""
+        scratch = self.scratch
+        wanted = [*self.choice.names, *_OUTPUTS, *_ALSO_KEPT]
+        kept, definitions = scratch.needed_later(wanted, _ALSO_KEPT, _WRITTEN_BY_PYTHON)
+        tables = {name: scratch.tables[name] for name in kept if name in scratch.tables}
+        for name in sorted({*kept} - tables.keys()):
+            table = steps.signals(scratch, name)
+            if name in ("training_documents", "training_labels"):
+                table = table.drop("fold")
+            elif "fold" in table.columns:
+                table = table.filter(fold=COUNT_FOLDS)
+            tables[name] = table.sort(table.columns[:3]).to_arrow()
+        return tables, definitions

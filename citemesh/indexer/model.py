@@ -1,7 +1,7 @@
 """The trained default model."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -18,10 +18,12 @@ from citemesh.learners.ranker import Ranker
 from citemesh.learners.svm import Svms
 from citemesh.model.base import Model, Scores
 from citemesh.store import sql_files
+from citemesh.store.batches import Batch
 from citemesh.store.database import Database
 from citemesh.store.scratch import Scratch
 from citemesh.store.selection import DocIds
-from citemesh.vectors import row_numbers, text_vectors
+from citemesh.store.warehouse_file import reading
+from citemesh.vectors import collect_values, row_numbers, text_vectors
 
 
 @dataclass(eq=False)
@@ -35,6 +37,7 @@ class Indexer(Model):
     index: sparse.csr_array
     first_ranker: Ranker
     second_ranker: Ranker
+    citing_warehouse: Path | None = None  # Where to look up what other articles say of a document.
 
     def write(self, folder: Path) -> None:
         (folder / "sql").mkdir()
@@ -93,8 +96,13 @@ class Indexer(Model):
     ) -> Iterator[tuple[Scratch, sparse.csr_array]]:
         """The scratch database with every signal of these documents in it, and their vectors."""
         scratch = self._scratch
-        with scratch.transaction(keep=False):
+        with Batch(scratch, slice(0, len(doc_ids)), doc_ids).opened():
             scratch.read_from(warehouse, doc_ids)
+            with (
+                reading(self.citing_warehouse) if self.citing_warehouse else nullcontext() as citing
+            ):
+                steps.store_incoming_stems(scratch, citing)
+            collect_values(scratch)
             vectors = text_vectors(scratch, doc_ids)
             count_neighbours = self.card["settings"]["count_neighbours"]
             steps.store_neighbours(scratch, doc_ids, vectors, self.index, count_neighbours)
@@ -103,10 +111,10 @@ class Indexer(Model):
                 vectors, row_numbers(pool, doc_ids), pool["label_id"].to_numpy()
             )
             steps.store_scores(scratch, "svm_scores", pool, svm_score=scores)
-            finalists = steps.finalist_signals(scratch, self.first_ranker)
-            steps.store_scores(
-                scratch, "scores", finalists, score=self.second_ranker.score(finalists)
+            steps.store_ranking(
+                scratch, self.first_ranker, "first_signals", "first_scores", "first_score"
             )
+            steps.store_ranking(scratch, self.second_ranker, "second_signals", "scores", "score")
             yield scratch, vectors
 
     def score(self, warehouse: Database, doc_ids: DocIds) -> Scores:

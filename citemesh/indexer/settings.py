@@ -23,6 +23,7 @@ HELD_OUT_FOLD = 0
 class Settings:
     families: Mapping[str, float] = field(default_factory=FAMILY_WEIGHTS.copy)
     count_neighbours: int = 40
+    ranker_documents: int = 24_000
     svm: SvmSettings = field(default_factory=SvmSettings)
     first_ranker: RankerSettings = RankerSettings(trees=30, leaves=31, learning_rate=0.25)
     second_ranker: RankerSettings = RankerSettings(trees=180, leaves=63, learning_rate=0.1)

@@ -6,10 +6,31 @@ from scipy import sparse
 
 from citemesh.learners.neighbours import nearest
 from citemesh.learners.ranker import Ranker
+from citemesh.store import sql_files
+from citemesh.store.database import Database
 from citemesh.store.scratch import Scratch
 from citemesh.store.selection import DocIds
 
 KEYS = ["doc_id", "label_id"]
+
+_NO_STEMS = pl.DataFrame(
+    schema={
+        "doc_id": pl.Int64,
+        "stem_key": pl.Int64,
+        "share": pl.Float32,
+        "count_markers": pl.Float32,
+    }
+)
+
+
+def store_incoming_stems(scratch: Scratch, citing: Database | None) -> None:
+    """Look up in a warehouse what its articles say about the scratch's documents."""
+    stems = _NO_STEMS
+    if citing and citing.value("select exists (from record_markers)"):
+        scratch.build("documents")
+        with citing.lend(looked_up=scratch.arrow("select doc_id, pmid, pmcid, doi from documents")):
+            stems = citing.frame(sql_files.script("training/incoming_stems"))
+    scratch.store("incoming_stems", stems)
 
 
 def store_neighbours(
@@ -36,8 +57,7 @@ def signals(scratch: Scratch, name: str) -> pl.DataFrame:
     return scratch.frame("from query_table(?)", [name])
 
 
-def finalist_signals(scratch: Scratch, first_ranker: Ranker) -> pl.DataFrame:
-    first = signals(scratch, "first_signals")
-    store_scores(scratch, "first_scores", first, first_score=first_ranker.score(first))
-    del first
-    return signals(scratch, "second_signals")
+def store_ranking(scratch: Scratch, ranker: Ranker, source: str, name: str, column: str) -> None:
+    """Score the signals in `source`, into a table `name` with the scores in `column`."""
+    rows = signals(scratch, source)
+    store_scores(scratch, name, rows, **{column: ranker.score(rows)})

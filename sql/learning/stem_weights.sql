@@ -10,7 +10,11 @@ with frequencies as (
 
 select distinct
     words.stem_key,
-    1 + ln((select count(*) + 1 from documents) / (coalesce(frequencies.count_documents, 0) + 1))
+    1
+    + ln(
+        (select count(*) + 1 from training_documents
+        ) / (coalesce(frequencies.count_documents, 0) + 1)
+    )
         as idf
 from words
 left join frequencies using (stem_key);

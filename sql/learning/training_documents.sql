@@ -1,7 +1,7 @@
--- One row per training document. Duplicate texts share a fold.
+-- One row per training document, in an order as good as random. Duplicate texts share a fold.
 create or replace table training_documents as
 select
-    (row_number() over (order by doc_id) - 1)::integer as row_no,
+    (row_number() over (order by text_key, doc_id) - 1)::integer as row_no,
     doc_id,
     pmid,
     pmcid,

@@ -20,9 +20,9 @@ others as (
         cited.row_no,
         count(*) over (partition by cited.doc_id) as count_cited
     from cited
-    inner join documents using (doc_id)
+    inner join scored_documents using (doc_id)
     inner join training_documents using (row_no)
-    where documents.text_key != training_documents.text_key
+    where scored_documents.text_key != training_documents.text_key
 )
 
 select

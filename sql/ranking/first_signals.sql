@@ -10,6 +10,8 @@ select
     labels.accession_no,
     scored_documents.count_title_words,
     scored_documents.count_abstract_words,
+    (1000 * coalesce(shortlist.body_matches, 0) / scored_documents.count_body_words)::float
+        as body_density,
     coalesce(journal_priors.share, 0 * length(scored_documents.journal_key)) as journal_prior,
     (
         (neighbour_matches.matched_right_votes + 0.01) / (neighbour_matches.matched_votes + 0.03)

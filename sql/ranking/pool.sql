@@ -28,6 +28,12 @@ with proposed as (
     where share_present > 0.75
     union all
     select
+        doc_id,
+        label_id
+    from body_matches
+    where body_paragraphs >= 3
+    union all
+    select
         scored_documents.doc_id,
         label_statistics.label_id
     from scored_documents

@@ -6,6 +6,7 @@ with likely as (
         finalists.doc_id,
         finalists.label_id,
         finalists.first_score,
+        finalists.tree_branch,
         scored_documents.fold
     from finalists
     inner join scored_documents using (doc_id)
@@ -19,11 +20,9 @@ pairs as (
         likely.fold,
         likely.label_id as other_id,
         likely.first_score as other_score,
-        labels.tree_branch = others.tree_branch as shares_branch
+        finalists.tree_branch = likely.tree_branch as shares_branch
     from finalists
     inner join likely using (doc_id)
-    inner join labels on finalists.label_id = labels.label_id
-    inner join labels as others on likely.label_id = others.label_id
     where finalists.label_id != likely.label_id
 ),
 
@@ -53,15 +52,15 @@ company as (
 )
 
 select
-    first_signals.*,
-    finalists.sum_scores,
+    finalists.* exclude (first_score),
+    context_coverage.* exclude (doc_id, label_id),
     company.* exclude (doc_id, label_id),
     name_coverage.* exclude (doc_id, label_id),
     label_corrections.correction,
-    company.mean_company / first_signals.prior as company_lift
+    company.mean_company / finalists.prior as company_lift
 from finalists
-inner join first_signals using (doc_id, label_id)
 inner join scored_documents using (doc_id)
 left join label_corrections using (fold, label_id)
 left join name_coverage using (doc_id, label_id)
+left join context_coverage using (doc_id, label_id)
 left join company using (doc_id, label_id);

@@ -16,5 +16,5 @@ select
     -- Frequent features first, so that their weights lie together in memory.
     (row_number() over (order by count_documents desc, family_no asc, feature asc) - 1)::integer
         as column_no,
-    (1 + ln((select count(*) from documents) / count_documents))::float as idf
+    (1 + ln((select count(*) from training_documents) / count_documents))::float as idf
 from counted;

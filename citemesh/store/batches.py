@@ -1,0 +1,82 @@
+"""Working on a bounded number of documents at a time.
+
+Each batch has a schema of its own in the scratch database. What is built while the batch is open
+lands there, and shadows any relation of the same name that covers all documents.
+"""
+
+import contextlib
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from citemesh.store import sql_files
+from citemesh.store.database import Database, quoted
+from citemesh.store.scratch import Scratch
+from citemesh.store.selection import DocIds
+
+# An abstract's signals cost about as much as 400 words of full text.
+_WORDS_PER_DOCUMENT = 400
+_BATCH_WORDS = 3000 * _WORDS_PER_DOCUMENT
+
+
+def batch_slices(warehouse: Database, doc_ids: DocIds) -> list[slice]:
+    """Runs of documents that take about the same, bounded, memory."""
+    if len(doc_ids) == 1:
+        return [slice(0, 1)]
+    warehouse.select(doc_ids)
+    lengths = warehouse.arrow(sql_files.script("training/document_lengths"))
+    order = np.searchsorted(lengths["doc_id"].to_numpy(), doc_ids)
+    costs = np.maximum(lengths["count_words"].to_numpy()[order], _WORDS_PER_DOCUMENT).cumsum()
+    count_batches = -(-costs[-1] // _BATCH_WORDS)
+    ends = np.searchsorted(costs, np.linspace(0, costs[-1], count_batches + 1)[1:], "right")
+    edges = np.unique([0, *ends]).tolist()
+    return [slice(start, end) for start, end in itertools.pairwise(edges)]
+
+
+@dataclass(frozen=True)
+class Batch:
+    scratch: Scratch
+    rows: slice  # Its place among all the documents.
+    doc_ids: DocIds
+
+    @property
+    def schema(self) -> str:
+        return f"batch_{self.rows.start}"
+
+    @contextlib.contextmanager
+    def opened(self, keep: Iterable[str] | None = None) -> Iterator[None]:
+        """On leaving, all of the batch's relations but those in `keep` are dropped."""
+        schema = quoted(self.schema)
+        self.scratch.execute(f"create schema if not exists {schema}")
+        self.scratch.execute("set search_path = ?", [f"{self.schema},main"])
+        try:
+            yield
+        finally:
+            self.scratch.execute("set search_path = 'main'")
+            if keep is None:
+                self.scratch.execute(f"drop schema {schema} cascade")
+            else:
+                self._drop_all_but(set(keep))
+
+    def _drop_all_but(self, kept: set[str]) -> None:
+        relations = self.scratch.rows(
+            "select table_name, table_type from information_schema.tables where table_schema = ?",
+            [self.schema],
+        )
+        for name, kind in relations:
+            if name not in kept:
+                noun = "view" if kind == "VIEW" else "table"
+                self.scratch.execute(f"drop {noun} {quoted(self.schema)}.{quoted(name)}")
+
+
+@contextlib.contextmanager
+def united(batches: Sequence[Batch], *names: str) -> Iterator[None]:
+    """Show each named relation of all these batches as one."""
+    scratch = batches[0].scratch
+    for name in map(quoted, names):
+        parts = " union all ".join(f"from {quoted(batch.schema)}.{name}" for batch in batches)
+        scratch.execute(f"create view {name} as {parts}")
+    yield
+    scratch.execute("".join(f"drop view {quoted(name)};" for name in names))
