@@ -17,7 +17,7 @@ Floats = NDArray[np.float32]
 _THRESHOLD_FOLDS = 3
 _MAX_LANES = 64
 _MAX_PASSES = 50
-_TOLERANCE = 0.005
+_TOLERANCE = 0.002
 _CERTAIN = 10.0  # The margin of a heading that all training documents carry, or none.
 
 

@@ -17,10 +17,10 @@ MAX_HEADINGS = 1000
 @dataclass(frozen=True)
 class LearnerSettings:
     min_documents: int = 2  # A feature of fewer training documents is dropped.
-    ada_rounds: int = 20
+    ada_rounds: int = 30
     ada_depth: int = 3
     # The SVMs see every feature. The others see each heading's best, by chi-squared.
-    ada_features: int = 100
+    ada_features: int = 200
     lightgbm_features: int = 1000
     bayes_features: int = 1000
     lightgbm_trees: int = 100

@@ -36,10 +36,14 @@ select
     ) as is_nested
 from found
 inner join paragraphs using (doc_id, paragraph_id)
--- An acronym matches only in capitals. The second test is quick, and spares most rows the third.
+-- An acronym matches only in capitals. The word itself is slow to get, so it is the last resort.
 where case
     when found.acronym is null then true
     when not contains(paragraphs.marked_text, rtrim(found.acronym, 's')) then false
+    when
+        not contains(paragraphs.marked_text, lower(found.acronym[:3]))
+        and not contains(paragraphs.marked_text, found.acronym[1] || lower(found.acronym[2:3]))
+        then true
     else
         rtrim(written_word(paragraphs.marked_text, found.position - paragraphs.words_before), 's')
         = rtrim(found.acronym, 's')

@@ -1,0 +1,93 @@
+"""Training and test documents with their matrices, each built once."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from citemesh.experiments.cells import Unsupported
+from citemesh.experiments.papers.feature_engineering.design import EVERYTHING, Labels
+from citemesh.features.errors import FeatureError
+from citemesh.features.families import Choice, Family
+from citemesh.features.space import Blocks, FeatureSpace, joined, learn_block
+from citemesh.per_heading.fitting import fit_classifiers
+from citemesh.per_heading.headings import assignments
+from citemesh.per_heading.problem import Problem
+from citemesh.per_heading.settings import LearnerSettings
+from citemesh.progress import Progress
+from citemesh.store.database import Database
+
+
+class Matrices(NamedTuple):
+    space: FeatureSpace
+    train: Blocks
+    test: Blocks
+    faults: dict[str, str]  # Why a family has no block.
+
+
+class Fold:
+    def __init__(
+        self,
+        warehouse: Database,
+        train: pl.DataFrame,
+        test: pl.DataFrame,
+        labels: Labels,
+        headings: pl.DataFrame,
+        settings: LearnerSettings,
+        progress: Progress,
+    ) -> None:
+        """`train` and `test` have doc_id, in order, and text_key."""
+        self._warehouse, self._labels, self._headings = warehouse, labels, headings
+        self._settings, self._progress = settings, progress
+        self._text_keys = train["text_key"].to_numpy()
+        self.train_ids, self.test_ids = train["doc_id"].to_numpy(), test["doc_id"].to_numpy()
+
+    @cached_property
+    def matrices(self) -> Matrices:
+        """Columns, roles and neighbours are all learned from the training documents."""
+        train, columns, faults = {}, {}, {}
+        with Choice({}).scratch() as scratch:
+            scratch.read_from(self._warehouse, self.train_ids)
+            for label in self._labels:
+                self._progress(f"Computing {label}")
+                try:
+                    block, names = learn_block(
+                        scratch, self.train_ids, label, self._settings.min_documents
+                    )
+                except FeatureError as error:
+                    faults[label] = f"{str(error)[0].upper()}{str(error)[1:]}."
+                    continue
+                if len(names):
+                    train[label], columns[label] = block, names
+                else:
+                    name = Family.of(label).name
+                    faults[label] = f"The training records share no feature of {name}."
+            space = FeatureSpace.kept_from(scratch, columns)
+        self._progress("Computing the features of the test documents")
+        return Matrices(space, train, space.blocks(self._warehouse, self.test_ids), faults)
+
+    @cached_property
+    def _assigned(self) -> NDArray[np.bool_]:
+        return assignments(self._warehouse, self.train_ids, self._headings)
+
+    def usable(self, labels: Labels) -> Labels:
+        """A combination with all features takes those that there are. Any other needs each."""
+        faults = self.matrices.faults
+        optional = EVERYTHING if set(EVERYTHING) < set(labels) else ()
+        for label in labels:
+            if label in faults and label not in optional:
+                raise Unsupported(faults[label])
+        return tuple(label for label in labels if label not in faults)
+
+    def decisions(self, learner: str, labels: Labels, *blocks: Blocks) -> list[NDArray[np.bool_]]:
+        """Train once, and decide for the documents of each of `blocks`."""
+        labels = self.usable(labels)
+        matrix = joined({label: self.matrices.train[label] for label in labels})
+        problem = Problem(matrix, self._assigned, self._text_keys, self._settings)
+        classifiers = fit_classifiers(learner, problem)
+        return [
+            classifiers.margins(joined({label: each[label] for label in labels})) > 0
+            for each in blocks
+        ]
