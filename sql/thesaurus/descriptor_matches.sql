@@ -14,6 +14,27 @@ with found as (
         descriptor_phrases.acronym
     from word_runs
     inner join descriptor_phrases using (phrase_key)
+),
+
+-- An acronym matches only in capitals. The word itself is slow to get, so it is the last resort.
+lower_case_acronyms as (
+    select
+        found.doc_id,
+        found.position,
+        found.acronym
+    from found
+    inner join paragraphs using (doc_id, paragraph_id)
+    where found.acronym is not null and case
+        when not contains(paragraphs.marked_text, rtrim(found.acronym, 's')) then true
+        when
+            not contains(paragraphs.marked_text, lower(found.acronym[:3]))
+            and not contains(paragraphs.marked_text, found.acronym[1] || lower(found.acronym[2:3]))
+            then false
+        else
+            rtrim(
+                written_word(paragraphs.marked_text, found.position - paragraphs.words_before), 's'
+            ) != rtrim(found.acronym, 's')
+    end
 )
 
 select
@@ -35,19 +56,7 @@ select
         false
     ) as is_nested
 from found
-inner join paragraphs using (doc_id, paragraph_id)
--- An acronym matches only in capitals. The word itself is slow to get, so it is the last resort.
-where case
-    when found.acronym is null then true
-    when not contains(paragraphs.marked_text, rtrim(found.acronym, 's')) then false
-    when
-        not contains(paragraphs.marked_text, lower(found.acronym[:3]))
-        and not contains(paragraphs.marked_text, found.acronym[1] || lower(found.acronym[2:3]))
-        then true
-    else
-        rtrim(written_word(paragraphs.marked_text, found.position - paragraphs.words_before), 's')
-        = rtrim(found.acronym, 's')
-end;
+anti join lower_case_acronyms using (doc_id, position, acronym);
 
 comment on view descriptor_matches is 'One row per place where a text names a descriptor.';
 comment on column descriptor_matches.count_words is 'Linking words such as "of" are not counted.';
