@@ -19,8 +19,18 @@ set
     )
 where deleted_at is null;
 
+-- Ties go by what a file is, never by when it arrived: NLM's number, then the time of saving.
 create or replace temp table removed_records as
-with rivals as (
+with files as (
+    select
+        load_id,
+        path,
+        modified_at,
+        regexp_extract(path, '(\d\dn\d{4})\.xml(\.gz)?$', 1) as nlm_number
+    from loads
+),
+
+rivals as (
     select
         record_id,
         load_id,
@@ -34,24 +44,31 @@ with rivals as (
     )
 )
 
-select record_id
+select rivals.record_id
 from rivals
+inner join files using (load_id)
 qualify
     row_number() over (
-        partition by source_key
-        -- A user's file says what it says now, even if it was restored from an older copy.
+        partition by rivals.source_key
         order by
-            case when source_kind != 'other' then revised_at end desc nulls last, record_id desc
+            -- A user's file says what it says now, even if it was restored from an older copy.
+            case when rivals.source_kind = 'other' then rivals.record_id end desc,
+            rivals.revised_at desc nulls last,
+            files.nlm_number desc,
+            files.modified_at desc,
+            files.path desc,
+            rivals.record_id desc
     ) > 1
 union distinct
 select records.record_id
 from records
 inner join tombstones using (pmid, version)
+inner join files as carrying on records.load_id = carrying.load_id
+inner join files as deleting on tombstones.load_id = deleting.load_id
 where
     records.source_kind = 'medline'
-    and coalesce(
-        records.revised_at <= tombstones.deleted_at, records.load_id <= tombstones.load_id
-    );
+    and (coalesce(records.revised_at, timestamp '-infinity'), carrying.nlm_number)
+    <= (tombstones.deleted_at, deleting.nlm_number);
 
 -- Within one file, an id of the user's own on two different texts is a slip, not a revision.
 insert into rejections by name
