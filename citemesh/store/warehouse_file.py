@@ -8,6 +8,7 @@ from pathlib import Path
 
 import duckdb
 
+from citemesh.disk import is_disk_full
 from citemesh.errors import QueryError, WarehouseError
 from citemesh.store import sql_files
 from citemesh.store.database import Database, one_line, quoted
@@ -16,13 +17,17 @@ FORMAT_VERSION = 1
 LOCK_PATIENCE_SECONDS = 5.0
 
 _IN_USE = re.compile("Could not set lock|another process|already open|different configuration")
-_NO_ROOM = re.compile("No space left|File too large|quota exceeded|not enough space", re.IGNORECASE)
+_HAS_CONTENT = "select exists (from loads) or exists (from set_members)"
 _CREATE = re.compile(r"^create (or replace )?(?=view|macro|table)", re.MULTILINE)
+
+
+class NoWarehouseError(WarehouseError):
+    """Nothing has been loaded at this path yet."""
 
 
 @contextlib.contextmanager
 def reading(path: Path) -> Iterator[Database]:
-    missing = WarehouseError(f"there is no warehouse at {path}; make one with `citemesh ingest`")
+    missing = NoWarehouseError(f"there is no warehouse at {path}; make one with `citemesh ingest`")
     if _is_absent(path):
         raise missing
     with _patiently(path, lambda: Database(path, read_only=True)) as database:
@@ -59,9 +64,9 @@ def writing(path: Path) -> Iterator[Database]:
             yield database
         finally:
             with contextlib.suppress(QueryError):  # After a failed write, DuckDB answers nothing.
-                is_unused = is_new and not database.value("select count(*) from loads")
+                is_unused = is_new and not database.value(_HAS_CONTENT)
     except QueryError as error:
-        if _NO_ROOM.search(str(error)):
+        if is_disk_full(error):
             raise _disk_full(path) from error
         raise
     finally:
@@ -178,7 +183,7 @@ def _refusal(path: Path, message: str) -> WarehouseError:
             f"{path} is in use by {holder[0] if holder else 'another connection'}; "
             "close that or let it finish, then run this again"
         )
-    if _NO_ROOM.search(message):
+    if is_disk_full(message):
         return _disk_full(path)
     if re.search("newer version|version number", message):
         return _too_new(path)

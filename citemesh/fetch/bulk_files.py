@@ -1,0 +1,92 @@
+"""PubMed's baseline and update files."""
+
+import hashlib
+import re
+from collections.abc import Container
+from pathlib import Path
+from typing import NamedTuple
+
+from citemesh.api.warehouse import Warehouse
+from citemesh.errors import InputError
+from citemesh.fetch.client import BadReply
+from citemesh.fetch.job import FetchReport, Job, running
+from citemesh.fetch.replies import new_md5
+from citemesh.fetch.services import PUBMED_FILES
+from citemesh.progress import Progress, silent
+from citemesh.store import holdings
+
+_LINK = re.compile(r'href="[^"]*?(pubmed(\d\d)n(\d{4})\.xml\.gz)"(?:.*?\s([\d.]+)([KMG])\b)?')
+_UNITS = {"": 0, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30}
+
+
+class _Listed(NamedTuple):
+    year: int
+    number: int
+    name: str
+    size: int
+    folder: str
+
+
+def fetch_pubmed_files(
+    warehouse: Warehouse,
+    baseline: bool = False,
+    updates: bool = False,
+    numbers: Container[int] | None = None,
+    dry_run: bool = False,
+    progress: Progress = silent,
+) -> FetchReport:
+    """Load NLM's bulk files in their order: all that are new, or those with these numbers."""
+    with running(warehouse, dry_run, progress) as job:
+        folders = ["baseline"] * baseline + ["updatefiles"] * updates
+        listed = [file for folder in folders for file in _listing(job, folder)]
+        wanted = [file for file in listed if numbers is None or file.number in numbers]
+        if listed and not wanted:
+            raise InputError(
+                f"no file has such a number; choose from {listed[0].number} to {listed[-1].number}"
+            )
+        loaded = holdings.loaded_file_names(warehouse.path)
+        due = [file for file in wanted if file.name not in loaded]
+        tally = job.report.tallies["PubMed files"]
+        tally.wanted, tally.held, tally.due = len(wanted), len(wanted) - len(due), len(due)
+        tally.due_bytes = sum(file.size for file in due)
+        for file in () if dry_run else due:
+            _download(job, file, tally.fetched, len(due))
+            job.load()
+            tally.fetched += 1
+    return job.report
+
+
+def _listing(job: Job, folder: str) -> list[_Listed]:
+    def read(page: bytes) -> list[_Listed]:
+        files = {
+            name: _Listed(
+                int(year), int(number), name, int(float(size or 0) * _UNITS[unit]), folder
+            )
+            for name, year, number, size, unit in _LINK.findall(page.decode(errors="replace"))
+        }
+        # Just after a new baseline there are no updates yet.
+        if not files and (folder == "baseline" or b"Index of" not in page):
+            raise BadReply(f"its listing of {folder} names no files")
+        newest = max((file.year for file in files.values()), default=0)
+        return sorted(file for file in files.values() if file.year == newest)
+
+    return job.client.ask(PUBMED_FILES, f"{folder}/", read)
+
+
+def _download(job: Job, file: _Listed, count_done: int, count_due: int) -> None:
+    def read_checksum(line: bytes) -> str:
+        if not (found := re.fullmatch(rb"(?:MD5\(.*\)\s*=)?\s*([0-9a-fA-F]{32})\b.*\s*", line)):
+            raise BadReply(f"{file.name}.md5 holds no checksum")
+        return found[1].decode().lower()
+
+    def check(saved: Path) -> None:
+        with saved.open("rb") as content:
+            if hashlib.file_digest(content, new_md5).hexdigest() != checksum:
+                raise BadReply(f"the checksum of {file.name} does not match")
+
+    def show(share: float | None) -> None:
+        job.progress(f"Fetching {file.name}", (count_done + (share or 0)) / count_due)
+
+    path = f"{file.folder}/{file.name}"
+    checksum = job.client.ask(PUBMED_FILES, f"{path}.md5", read_checksum)
+    job.client.download(PUBMED_FILES, path, job.place("files", file.name), check, show)

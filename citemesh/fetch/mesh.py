@@ -1,0 +1,82 @@
+"""A year's MeSH descriptors."""
+
+import contextlib
+import datetime
+from functools import partial
+from pathlib import Path
+
+from citemesh.api.warehouse import Warehouse
+from citemesh.errors import InputError
+from citemesh.fetch.client import Absent, BadReply, FetchError, partial_path
+from citemesh.fetch.job import FetchReport, Job, running
+from citemesh.fetch.services import MESH_FILES
+from citemesh.progress import Progress, silent
+from citemesh.readers.markup import root_tag
+from citemesh.readers.sources import decompressed, explained_damage
+from citemesh.store import holdings
+
+FIRST_XML_YEAR = 1999
+TYPICAL_BYTES = 17_000_000
+
+
+def fetch_mesh(
+    warehouse: Warehouse,
+    year: int | None = None,
+    refresh: bool = False,
+    dry_run: bool = False,
+    progress: Progress = silent,
+) -> FetchReport:
+    """Load the descriptors of a year: by default this one or, until it is out, the last."""
+    with running(warehouse, dry_run, progress) as job:
+        get_mesh(job, year, refresh)
+    return job.report
+
+
+def get_mesh(job: Job, year: int | None = None, refresh: bool = False) -> None:
+    this_year = datetime.date.today().year
+    if year is not None and not FIRST_XML_YEAR <= year <= this_year + 1:
+        raise InputError(f"there is no MeSH XML of {year}; give a year from {FIRST_XML_YEAR} on")
+    editions = holdings.mesh_editions(job.warehouse.path)
+    for edition in [year] if year else [this_year, this_year - 1]:
+        is_held = edition in editions and not refresh
+        if is_held or job.is_dry_run or _download(job, edition):
+            tally = job.report.tallies[f"MeSH {edition}"]
+            tally.wanted, tally.held, tally.due = 1, int(is_held), int(not is_held)
+            tally.due_bytes = tally.due * TYPICAL_BYTES
+            tally.fetched = 0 if job.is_dry_run else tally.due
+            job.load()
+            return
+    raise FetchError(
+        f"{MESH_FILES.name} has no descriptors of {year or this_year}; give another --year, or "
+        "download descYYYY.gz from NLM yourself and load it with `citemesh ingest`"
+    )
+
+
+def _download(job: Job, year: int) -> bool:
+    # The newest edition has a folder of its own; it moves to its year's when the next comes out.
+    folders = ["MESH_FILES", str(year), *(["1999-2010"] if year <= 2010 else [])]
+    for name in (f"desc{year}.gz", f"desc{year}.xml"):
+        for folder in folders:
+            file = job.place("mesh", name)
+            # NLM revises the file in place and gives no checksum, so an old part is not trusted.
+            partial_path(file).unlink(missing_ok=True)
+            with contextlib.suppress(Absent):
+                step = partial(job.progress, f"Fetching MeSH {year}")
+                job.client.download(MESH_FILES, f"{folder}/xmlmesh/{name}", file, _check, step)
+                return True
+    return False
+
+
+def _check(file: Path) -> None:
+    try:
+        with explained_damage(), file.open("rb") as raw:
+            head, stream = decompressed(raw)
+            if root_tag(head) != "DescriptorRecordSet":
+                raise Absent  # This server answers for a missing file with a page and HTTP 200.
+            tail = b""
+            while block := stream.read(1 << 20):
+                tail = tail[-100:] + block
+    except InputError:
+        raise BadReply("the file is damaged") from None
+    if b"</DescriptorRecordSet>" not in tail:
+        raise BadReply("the file is cut short")

@@ -1,0 +1,74 @@
+"""PubMed records of chosen articles."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from citemesh.api.warehouse import Warehouse
+from citemesh.fetch import eutils
+from citemesh.fetch.choice import Choice, choose
+from citemesh.fetch.job import FetchReport, Job, running
+from citemesh.fetch.replies import new_md5
+from citemesh.progress import Progress, silent
+from citemesh.store import holdings
+from citemesh.store.holdings import Article
+
+
+def fetch_pubmed(
+    warehouse: Warehouse,
+    choice: Choice,
+    refresh: bool = False,
+    dry_run: bool = False,
+    progress: Progress = silent,
+) -> FetchReport:
+    """Load the PubMed records of the chosen articles. With `refresh`, also those already here."""
+    with running(warehouse, dry_run, progress) as job:
+        get_records(job, choose(job, choice), refresh=refresh)
+    return job.report
+
+
+def get_records(
+    job: Job,
+    articles: Sequence[Article],
+    purpose: str = "pubmed",
+    label: str = "PubMed records",
+    refresh: bool = False,
+) -> set[int]:
+    """Returns the articles' PMIDs, as far as they have any."""
+    path, tally = job.warehouse.path, job.report.tallies[label]
+    located = holdings.locate(path, articles)
+    pmids = {entry.pmid for entry in located if entry.pmid}
+    pmids |= _resolve(job, [entry.article for entry in located if not entry.pmid])
+    numbered = holdings.locate(path, [Article(pmid) for pmid in sorted(pmids)])
+    due = [entry.pmid for entry in numbered if entry.pmid and (refresh or not entry.has_medline)]
+    tally.wanted += len({entry.pmid or entry.article for entry in located})
+    tally.held += len(pmids) - len(due)
+    tally.due += len(due)
+    if job.is_dry_run:
+        return pmids
+    download = partial(eutils.records, job.client)
+    for xml, count in job.in_batches(
+        f"Fetching {label}", download, due, eutils.RECORDS_PER_REQUEST
+    ):
+        if count:
+            job.keep(purpose, f"{new_md5(xml).hexdigest()[:16]}.xml", xml)
+        tally.fetched += count
+    job.load()
+    absent = (entry for entry in holdings.locate(path, articles) if not entry.has_medline)
+    tally.unavailable += dict.fromkeys(entry.article.name for entry in absent)
+    return pmids
+
+
+def follow_links(job: Job, step: str, name: str, ids: Sequence[int]) -> dict[int, set[int]]:
+    follow = partial(eutils.links, job.client, name)
+    found = job.in_batches(step, follow, ids, eutils.IDS_PER_REQUEST)
+    return {source: targets for batch in found for source, targets in batch.items()}
+
+
+def _resolve(job: Job, articles: Sequence[Article]) -> set[int]:
+    numbers = sorted({int(article.pmcid[3:]) for article in articles if article.pmcid})
+    dois = sorted({article.doi for article in articles if article.doi and not article.pmcid})
+    look_up = partial(eutils.pmids_of_dois, job.client)
+    return set().union(
+        *follow_links(job, "Looking up PMCIDs", "pmc_pubmed", numbers).values(),
+        *job.in_batches("Looking up DOIs", look_up, dois, eutils.IDS_PER_REQUEST),
+    )
