@@ -1,7 +1,6 @@
 """The command line. Each module of `commands` offers one `command`, and imports lazily."""
 
 import contextlib
-import errno
 import importlib
 import io
 import os
@@ -14,11 +13,11 @@ from typing import Annotated
 import typer
 
 from citemesh.cli import commands
+from citemesh.disk import is_disk_full
 from citemesh.errors import CitemeshError
 
 _FIRST_IN_HELP = ["demo", "setup", "ingest", "status", "sql", "train", "predict", "evaluate"]
 EXIT_INTERRUPTED = 130  # What a shell reports for a program that Ctrl-C has ended.
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def _show_version(is_asked: bool) -> None:
@@ -70,8 +69,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
         sys.exit(1)
     except OSError as error:
-        is_full = error.errno in _NO_ROOM or "space" in str(error)
-        cure = "free some disk space" if is_full else "check the path and its permissions"
+        cure = (
+            "free some disk space" if is_disk_full(error) else "check the path and its permissions"
+        )
         place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
         sys.exit(f"error: {place}{error.strerror or error}; {cure}")
 

@@ -5,7 +5,6 @@ process dies, the card names a whole model.
 """
 
 import contextlib
-import errno
 import json
 import os
 import shutil
@@ -19,6 +18,7 @@ from typing import Any
 
 from filelock import FileLock
 
+from citemesh.disk import is_disk_full
 from citemesh.errors import ModelError
 from citemesh.model.base import KINDS, Model
 from citemesh.model.packed import unpacked, write_archive
@@ -62,8 +62,13 @@ def save_model(model: Model, folder: Path) -> None:
             for file in _files(parts):
                 with file.open("r+b") as stream:
                     os.fsync(stream.fileno())
-        except BaseException:
+        except BaseException as error:
             shutil.rmtree(parts, ignore_errors=True)
+            if is_disk_full(error):
+                raise ModelError(
+                    f"there is no room on the disk for {folder}; any earlier model is safe, "
+                    "so free some space and train again"
+                ) from error
             raise
         (parts / _CARD).replace(folder / _CARD)
         for outdated in set(folder.glob(f"{_PARTS_PREFIX}*")) - {parts}:
@@ -124,7 +129,7 @@ def _explained(path: Path) -> Iterator[None]:
     try:
         yield
     except _DAMAGE as error:
-        if isinstance(error, PermissionError) or getattr(error, "errno", None) == errno.ENOSPC:
+        if isinstance(error, PermissionError) or is_disk_full(error):
             raise
         raise ModelError(
             f"the model at {path} is damaged ({error}); train or copy it again"

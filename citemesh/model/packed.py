@@ -45,8 +45,8 @@ def unpacked(path: Path) -> Iterator[Path]:
         if sum(member.file_size for member in members) > MAX_EXPANSION * path.stat().st_size:
             raise ValueError(f"it unpacks to over {MAX_EXPANSION} times its size")
         files = {}
-        for number, member in enumerate(members):
-            file = _Member(place, str(number))
+        for number, member in enumerate(sorted(members, key=lambda member: member.filename)):
+            file = _Member(place, f"{number:06}")
             with archive.open(member) as source, file.open("wb") as copy:
                 shutil.copyfileobj(source, copy)
             file.known_as = PurePosixPath(member.filename)

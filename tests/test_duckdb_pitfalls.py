@@ -1,0 +1,108 @@
+"""Faults that DuckDB's users have reported, ruled out for the warehouse."""
+
+import json
+import os
+import re
+import struct
+import subprocess
+import sys
+
+import pyarrow as pa
+import pytest
+from corpus import json_lines, labelled_records, mesh_xml
+
+import citemesh
+from citemesh.ingest import ingest
+from citemesh.store import sql_files, warehouse_file
+from citemesh.store.database import Database
+
+ALL_SQL = {path: path.read_text("utf-8") for path in sql_files.SQL_ROOT.rglob("*.sql")}
+
+
+def files_with(pattern):
+    return [
+        path.name
+        for path, sql in ALL_SQL.items()
+        if re.search(pattern, re.sub(r"--.*|'[^']*'", " ", sql), re.IGNORECASE)
+    ]
+
+
+def test_no_sql_leans_on_what_changes_between_releases():
+    assert files_with(r"\btext_number\(")
+    assert files_with(r"\bhash\(|\brandom\(|using\s+sample|tablesample") == []
+    assert files_with(r"[(,]\s*(\w+|\([\w\s,]+\))\s*->\s") == []  # The old form of lambdas.
+
+
+def test_no_query_opens_with_a_copy_of_a_whole_table():
+    assert files_with(r"\bas\s*\(\s*select\s+\*\s+from\s+\w+\s*\)") == []
+
+
+def test_a_window_over_lent_rows_sees_them_all():
+    with Database() as database, database.lend(lent=pa.table({"key": [1, 1, 2]})):
+        counts = database.rows("select count(*) over (partition by key) from lent order by 1")
+    assert counts == [(1,), (2,), (2,)]
+
+
+@pytest.fixture(scope="module")
+def long_texts(tmp_path_factory):
+    """200,000 words in four paragraphs, loaded with little memory and nowhere to spill."""
+    file = tmp_path_factory.mktemp("long") / "long.jsonl"
+    text = " ".join(f"word{number % 999}" for number in range(50_000))
+    file.write_text(json_lines({"pmid": pmid, "abstract": text} for pmid in range(1, 5)))
+    with warehouse_file.in_memory() as database:
+        database.execute("set threads = 2; set memory_limit = '250MB'; set temp_directory = ''")
+        assert ingest(database, [file]).counts["record"] == 4
+        yield database
+
+
+@pytest.mark.parametrize("relation", ["tokens", "token_spans"])
+def test_long_texts_are_not_copied_for_each_word(long_texts, relation):
+    # A copy of its paragraph beside each word would take 80 GB.
+    assert long_texts.rows(f"select count(*), max(position) from {relation}") == [(200_000, 50_000)]
+
+
+@pytest.mark.parametrize("relation", ["tokens", "token_spans"])
+def test_a_query_for_one_document_works_on_one_document(long_texts, relation):
+    def most_rows(step):
+        rows = step.get("intermediate_rows", step.get("operator_cardinality", 0))
+        return max([rows, *map(most_rows, step.get("children", step.get("operator", ())))])
+
+    query = f"explain (analyze, format json) select * from {relation} where doc_id = 2"
+    assert 50_000 <= most_rows(json.loads(long_texts.rows(query)[0][1])) < 150_000
+
+
+def test_the_storage_version_is_pinned(load, rows):
+    load(mesh_xml())
+    [(tags,)] = rows("select tags::varchar from duckdb_databases() where path is not null")
+    assert "storage_version=v1.4.0" in tags
+
+
+def test_a_file_in_a_newer_storage_format_is_refused(load, warehouse, cli):
+    load(mesh_xml())
+    with warehouse.path.open("r+b") as file:
+        # The header: its checksum, "DUCK", the storage version, and more.
+        header = b"DUCK" + (500).to_bytes(8, "little") + file.read(4096)[20:]
+        checksum = 5381
+        for (word,) in struct.iter_unpack("<Q", header):
+            checksum ^= word * 0xBF58476D1CE4E5B9 % 2**64
+        file.seek(0)
+        file.write(checksum.to_bytes(8, "little") + header)
+    assert "written by a newer citemesh or DuckDB" in cli("status").err
+
+
+def test_every_relation_can_be_queried_by_another_client(tmp_path, write):
+    """CITEMESH_OLD_PYTHON may name a Python that has an older DuckDB."""
+    warehouse = citemesh.open_warehouse(tmp_path / "shared.duckdb")
+    warehouse.ingest([write("m.xml", mesh_xml()), write("a", json_lines(labelled_records(5)))])
+    script = """if True:
+        import duckdb
+        client = duckdb.connect("shared.duckdb", read_only=True)
+        for (name,) in client.sql("show tables").fetchall():
+            try:
+                client.sql(f"from {name}").fetchall()
+            except duckdb.Error as error:
+                print(name, str(error).splitlines()[0])
+        print(client.sql("select count(*) from documents").fetchone())
+    """
+    python = os.environ.get("CITEMESH_OLD_PYTHON", sys.executable)
+    assert subprocess.check_output([python, "-c", script], text=True) == "(5,)\n"
