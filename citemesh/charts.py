@@ -1,26 +1,35 @@
 """Altair charts that the evaluation report and the notebooks share."""
 
+from typing import Any
+
 import altair as alt
 import polars as pl
 
 from citemesh.evaluation import Evaluation
 
 BLUE, GREY = "#1f5fa8", "#8a94a3"
+_COLOURS = alt.Scale(range=[BLUE, "#e69f00", "#4a9d7c"])
+_LEGEND = alt.Legend(orient="bottom", title=None)
 _UNIT = alt.Scale(domain=[0, 1])
 
 
 def bars(
     frame: pl.DataFrame, label: str, value: str, title: str = "", colour: str | None = None
 ) -> alt.Chart:
-    """Horizontal bars in the frame's own order."""
+    """Horizontal bars in the frame's own order. Those of one label stand side by side."""
+    extra: dict[str, Any] = {}
+    if colour:
+        extra["color"] = alt.Color(colour, sort=None, scale=_COLOURS, legend=_LEGEND)
+        if frame[label].is_duplicated().any():
+            extra["yOffset"] = alt.YOffset(colour, sort=None)
     return (
-        alt.Chart(frame, title=title, width=300, height=alt.Step(18))
+        alt.Chart(frame, title=title, width=260, height=alt.Step(10 if "yOffset" in extra else 18))
         .mark_bar(color=BLUE)
         .encode(
             alt.X(value, title=value.replace("_", " ")),
             alt.Y(label, type="nominal", sort=None, title=None, axis=alt.Axis(labelLimit=240)),
             tooltip=frame.columns,
-            **({"color": alt.Color(colour, title=None)} if colour else {}),
+            **extra,
         )
     )
 
@@ -44,14 +53,14 @@ def trade_off_chart(evaluation: Evaluation) -> alt.Chart:
         .encode(
             alt.X("threshold", scale=_UNIT),
             alt.Y("value", title="micro average", scale=_UNIT),
-            alt.Color("variable", title=None, sort=None),
+            alt.Color("variable", sort=None, scale=_COLOURS, legend=_LEGEND),
         )
     )
 
 
 def frequency_chart(evaluation: Evaluation) -> alt.Chart:
     scores = evaluation.by_frequency.unpivot(["precision", "recall", "f"], index="frequency")
-    title = f"{evaluation.frequency_basis} documents with the heading"
+    title = "training documents with the heading"
     return (
         alt.Chart(scores, width=420, height=240)
         .mark_bar()
@@ -59,6 +68,6 @@ def frequency_chart(evaluation: Evaluation) -> alt.Chart:
             alt.X("frequency", title=title, sort=None, axis=alt.Axis(labelAngle=0)),
             alt.XOffset("variable", sort=None),
             alt.Y("value", title="micro average", scale=_UNIT),
-            alt.Color("variable", title=None, sort=None),
+            alt.Color("variable", sort=None, scale=_COLOURS, legend=_LEGEND),
         )
     )

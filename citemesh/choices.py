@@ -6,7 +6,7 @@ from typing import Literal, TypedDict
 
 import polars as pl
 
-from citemesh.errors import InputError, ModelError
+from citemesh.errors import InputError
 from citemesh.mesh import Mesh
 
 # The headings that NLM's indexers tick for any article: species, sex, age and historical period.
@@ -101,8 +101,6 @@ def _cut_off(mesh: Mesh, choices: Choices) -> float:
         return float(card["cut_off"])
     if preset not in ("precision", "recall"):
         raise InputError(f"there is no preset {preset!r}; use precision, balanced or recall")
-    if "presets" not in card:
-        raise ModelError("this model has no presets; give --threshold instead")
     return float(card["presets"][preset]["cut_off"])
 
 

@@ -44,17 +44,11 @@ class Evaluation:
             return {}
         return measure_hierarchically(self.gold, self.candidates, self.mesh.tree_numbers)
 
-    @property
-    def frequency_basis(self) -> str:
-        """Which documents `by_frequency` counts a heading in."""
-        return "training" if hasattr(self.mesh.model, "heading_counts") else "evaluated"
-
     @cached_property
     def by_frequency(self) -> pl.DataFrame:
-        by_heading = self.metrics.by_heading
-        counted_here = by_heading.select("descriptor_ui", count_documents="count_gold")
-        counts = getattr(self.mesh.model, "heading_counts", counted_here)
-        return measure_by_frequency(by_heading, counts)
+        """Micro scores by the number of training documents that carry a heading."""
+        counts = self.mesh.model.heading_counts  # type: ignore[attr-defined]
+        return measure_by_frequency(self.metrics.by_heading, counts)
 
     @cached_property
     def judged(self) -> pl.DataFrame:
@@ -92,7 +86,6 @@ class Evaluation:
             **self.metrics.overall,
             **self.hierarchical,
             "by_indexing": self.by_indexing,
-            "frequency_basis": self.frequency_basis,
             "by_frequency": self.by_frequency.to_dicts(),
             "reliability": self.reliability.to_dicts(),
             "headings": self.metrics.by_heading.to_dicts(),
@@ -125,11 +118,15 @@ def evaluate_documents(
     mesh = mesh or Mesh(model)
     if policy:
         gold = policy.without_left_out(gold)
+    if model.scope is not None:
+        gold = gold.filter(pl.col("descriptor_ui").is_in(model.scope))
     if gold.is_empty():
-        raise InputError("every heading of these documents is left out; exclude fewer")
+        raise InputError(
+            "these documents have no heading that the model may suggest; choose others"
+        )
     batches = predict_documents(model, warehouse, doc_ids, progress, policy)
     candidates = pl.concat(batch.candidates for batch in batches)
-    metrics = measure(gold, candidates)
+    metrics = measure(gold, candidates, doc_ids)
     names = warehouse.frame("select descriptor_ui, name from descriptors")
     names = pl.concat([candidates.select(names.columns), names]).unique(
         "descriptor_ui", keep="first"
@@ -139,12 +136,11 @@ def evaluate_documents(
     ).select(
         "descriptor_ui", pl.coalesce("name", "descriptor_ui"), pl.exclude("descriptor_ui", "name")
     )
-    documents = documents.join(gold, on="doc_id", how="semi")
     groups = documents.sort("indexed_by").partition_by("indexed_by", as_dict=True)
     by_indexing = {
         str(name): metrics.overall
         if len(groups) == 1
-        else measure(gold.join(members, on="doc_id", how="semi"), candidates).overall
+        else measure(gold, candidates, members["doc_id"].to_numpy()).overall
         for (name,), members in groups.items()
     }
     return Evaluation(metrics, by_indexing, gold, candidates, mesh)

@@ -27,7 +27,7 @@ class Mesh:
         """descriptor_ui and tree_number. Empty if MeSH itself was never loaded."""
         if self.warehouse:
             with warehouse_file.reading(self.warehouse) as database:
-                return database.frame(sql_files.script("reports/current_tree_numbers"))
+                return database.frame("from current_tree_numbers")
         if "tree_numbers" not in self.model.terms.columns:
             return pl.DataFrame(schema=_TREES)
         places = self.model.terms.select("descriptor_ui", tree_number="tree_numbers")

@@ -8,6 +8,7 @@ import polars as pl
 
 from citemesh.store import sql_files
 from citemesh.store.scratch import Scratch
+from citemesh.store.selection import DocIds
 
 
 @dataclass
@@ -17,9 +18,16 @@ class Metrics:
     by_heading: pl.DataFrame
 
 
-def measure(gold: pl.DataFrame, candidates: pl.DataFrame) -> Metrics:
-    """`gold` has doc_id and descriptor_ui; `candidates` has rank and is_suggested as well."""
-    with _judging(gold, candidates) as scratch:
+def measure(gold: pl.DataFrame, candidates: pl.DataFrame, doc_ids: DocIds | None = None) -> Metrics:
+    """`gold` has doc_id and descriptor_ui; `candidates` has rank and is_suggested as well.
+
+    The documents are those of `gold`, unless `doc_ids` names them: with few headings in play, a
+    document may have none of them and still get wrong suggestions.
+    """
+    is_judged = pl.col("doc_id").is_in(
+        pl.Series(gold["doc_id"] if doc_ids is None else doc_ids).implode()
+    )
+    with _judging(gold.filter(is_judged), candidates.filter(is_judged)) as scratch:
         scratch.build("overall_scores")
         return Metrics(
             scratch.frame("from overall_scores").row(0, named=True),
@@ -33,7 +41,7 @@ def measure_hierarchically(
 ) -> dict[str, float]:
     """Precision, recall and F that give a near miss in the MeSH trees part of the credit."""
     with _judging(gold, candidates) as scratch:
-        scratch.store("tree_positions", tree_numbers)
+        scratch.store("current_tree_numbers", tree_numbers)
         scratch.build("hierarchical_scores")
         return scratch.frame("from hierarchical_scores").row(0, named=True)
 
@@ -64,7 +72,7 @@ def reliability(judged: pl.DataFrame) -> pl.DataFrame:
 
 @contextmanager
 def _judging(gold: pl.DataFrame, candidates: pl.DataFrame) -> Iterator[Scratch]:
-    with Scratch(sql_files.layer("evaluation")) as scratch:
+    with Scratch(sql_files.layers("analysis", "evaluation")) as scratch:
         scratch.store("gold", gold)
-        scratch.store("candidates", candidates.join(gold, on="doc_id", how="semi"))
+        scratch.store("candidates", candidates)
         yield scratch

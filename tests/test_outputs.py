@@ -1,5 +1,6 @@
 import datetime
 import json
+import shutil
 
 import lxml.html
 import openpyxl
@@ -119,3 +120,15 @@ def test_the_evaluation_report(trained, cli, tmp_path):
     page = lxml.html.fromstring((tmp_path / "report.html").read_text("utf-8"))
     assert f"{scores['hierarchical_f']:.3f}" in page.get_element_by_id("averages").text_content()
     assert len(page.xpath("//svg")) == 3
+
+
+def test_a_model_of_one_classifier_per_heading(trained, cli, tmp_path):
+    shutil.copy(trained.warehouse.path, tmp_path)
+    assert cli("train --where 'pmid <= 300' --heading Aspirin --model few").status == 0
+    scores = json.loads(cli("evaluate --where 'pmid > 300' --format json --model few").out)
+    assert [heading["name"] for heading in scores["headings"]] == ["Aspirin"]
+    assert scores["count_documents"] == 60
+    status, _, err = cli("predict --text aspirin --explain --model few")
+    assert (status, err.count("\n"), "only the default kind" in err) == (1, 1, True)
+    assert cli("predict --text aspirin --threshold 0 --model few --output a.xlsx").status == 0
+    assert openpyxl.load_workbook("a.xlsx")["Reasons"]["D2"].value == "Aspirin"

@@ -97,6 +97,20 @@ class TrainedModel:
             doc_ids = select_documents(database, where)
             yield from predict_documents(self.model, database, doc_ids, progress, policy)
 
+    def store_predictions(
+        self,
+        warehouse: Warehouse,
+        name: str,
+        where: str | None = None,
+        progress: Progress = silent,
+        **choices: Unpack[PredictOptions],
+    ) -> int:
+        """Keep suggestions for SQL to read as `predictions`. Returns how many there are."""
+        from citemesh.writers.stored import store_predictions
+
+        batches = self.predict_documents(warehouse, where, progress, **choices)
+        return store_predictions(batches, warehouse.path, name, self.path)
+
     def evaluate(
         self,
         source: Warehouse | Paths,

@@ -11,7 +11,7 @@ _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the SQL inside the package; a checkout keeps it beside the package.
 SQL_ROOT = _PACKAGE / "sql" if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent / "sql"
 
-WAREHOUSE_LAYERS = ("schema", "text", "thesaurus", "citations", "features")
+WAREHOUSE_LAYERS = ("schema", "text", "thesaurus", "citations", "features", "analysis")
 
 _COMMENT_OR_STRING = re.compile(r"--[^\n]*|/\*.*?\*/|'(?:[^']|'')*'", re.DOTALL)
 _RELATION_OR_MACRO = re.compile(r"\b(?:from|join|into|update)\s+\"?(\w+)|(\w+)\s*\(", re.IGNORECASE)

@@ -53,7 +53,7 @@ def score_tables(evaluation: Evaluation, count_headings: int) -> Iterator[ScoreT
     yield ScoreTable("indexing", "By indexing method", _frame(by_indexing, "by", "documents"))
     yield ScoreTable(
         "frequency",
-        f"By the number of {evaluation.frequency_basis} documents with the heading",
+        "By the number of training documents with the heading",
         with_headers(evaluation.by_frequency),
     )
     yield ScoreTable("reliability", "Reliability", reliability_table(evaluation.reliability))
@@ -78,7 +78,9 @@ def with_headers(frame: pl.DataFrame) -> pl.DataFrame:
 
 def write_scores(evaluation: Evaluation, stream: TextIO, count_headings: int) -> None:
     count = int(evaluation.metrics.overall["count_documents"])
-    print(f"{count:,} document{'s' * (count != 1)}", file=stream)
+    scope = evaluation.mesh.model.scope
+    judged_on = f", on the {len(scope):,} headings that the model learned" if scope else ""
+    print(f"{count:,} document{'s' * (count != 1)}{judged_on}", file=stream)
     for table in score_tables(evaluation, count_headings):
         print(f"\n{table.title}", file=stream)
         print_table(table.frame.columns, table.frame.rows(), stream)

@@ -38,10 +38,9 @@ def _print_tables(card: dict[str, Any]) -> None:
         if value is not None and name != "text_fingerprint"
     ]
     print_table(["training", "value"], rows)
-    if "presets" not in card:
-        return
     print(f"\nOn {card['held_out']['count_documents']:,} held-out documents\n")
-    presets = [(name, *map(scores.get, _MEASURES)) for name, scores in card["presets"].items()]
+    usual = {"balanced": {"cut_off": card["cut_off"], **card["held_out"]}}
+    presets = [(name, *map(row.get, _MEASURES)) for name, row in (card["presets"] | usual).items()]
     print_table(["preset", "threshold", "precision", "recall", "F"], presets)
     if card["reliability"]:
         print()

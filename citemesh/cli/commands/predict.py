@@ -49,6 +49,15 @@ def command(
         FormatName | None, typer.Option("--format", help="Default: as --output ends, else table.")
     ] = None,
     output: OutputOption = None,
+    store_as: Annotated[
+        str | None,
+        typer.Option(
+            "--store",
+            metavar="NAME",
+            help="With --where: keep the suggestions for SQL to read as `predictions`, in place "
+            "of an earlier set of this name.",
+        ),
+    ] = None,
     limit: LimitOption = None,
     threshold: ThresholdOption = None,
     preset: PresetOption = None,
@@ -63,6 +72,8 @@ def command(
     """Suggest headings for files, a pasted text or warehouse documents."""
     if [bool(paths), text is not None, where is not None].count(True) != 1:
         raise InputError("say what to index: give exactly one of files, --text and --where")
+    if store_as is not None and (where is None or format_ or output):
+        raise InputError("--store is for warehouse documents; give --where, and no other output")
     format_name = format_ or format_for(output, SUFFIXES)
     if explain and format_name in ("ris", "medline", "bioasq"):
         raise InputError(f"{format_name} has no place for reasons; leave out --explain")
@@ -83,6 +94,11 @@ def command(
         "explain": explain or format_name == "html",
         "with_authors": format_name in ("ris", "medline"),
     }
+    if store_as is not None:
+        with shown_progress() as progress:
+            count = trained.store_predictions(store, store_as, where, progress, **choices)
+        print(f"Stored {counted(count, 'heading')}: from predictions where set_name = '{store_as}'")
+        return
     inputs = Inputs(paths or (), read_options(sheet, column))
     warnings: Counter[str] = Counter()
     with shown_progress() as progress:

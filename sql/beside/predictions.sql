@@ -1,0 +1,20 @@
+create or replace temp view predictions as
+select
+    null::varchar as set_name,
+    null::bigint as doc_id,
+    null::varchar as descriptor_ui,
+    null::varchar as name,
+    null::float as score,
+    null::bigint as rank,
+    null::varchar as reason,
+    null::varchar as model,
+    null::timestamp as predicted_at
+where false
+union all by name
+from stored_predictions;
+
+comment on view predictions is
+'One row per heading that a model suggested under `predict --store`. None is in `headings`.';
+comment on column predictions.set_name is 'The name given to --store.';
+comment on column predictions.reason is 'Set if stored with --explain.';
+comment on column predictions.predicted_at is 'In UTC.';
