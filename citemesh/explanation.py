@@ -33,21 +33,28 @@ def can_explain(model: Model) -> bool:
 
 @contextmanager
 def explaining(
-    model: Model, warehouse: Database, doc_ids: DocIds
+    model: Model, warehouse: Database, doc_ids: DocIds, citing: Database | None = None
 ) -> Iterator[tuple[Scores, Callable[[pl.DataFrame], Explanations]]]:
-    """The documents' scores, and a function that explains some of them."""
+    """The documents' scores, and a function that explains some of them.
+
+    `citing` is the warehouse that supplied their citation contexts, if that is another one.
+    """
     if not isinstance(model, Indexer):
         raise ModelError(
             "only the default kind of model keeps its evidence; leave out --explain and HTML, "
             "or train a model without --learner"
         )
     with model.working_on(warehouse, doc_ids) as (scratch, vectors):
-        yield model.scores_in(scratch), partial(_explain, model, scratch, doc_ids, vectors)
+        yield (
+            model.scores_in(scratch),
+            partial(_explain, model, scratch, citing or warehouse, doc_ids, vectors),
+        )
 
 
 def _explain(
     model: Indexer,
     scratch: Scratch,
+    citing: Database,
     doc_ids: DocIds,
     vectors: sparse.csr_array,
     suggestions: pl.DataFrame,
@@ -58,10 +65,23 @@ def _explain(
     scratch.run("explanation/drop_unexplained_text")
     # The model's own SQL wins, so that evidence is found as its signals were.
     scratch.definitions = {**sql_files.layers("text", "explanation"), **scratch.definitions}
+    _find_passages(scratch, citing)
     scratch.build("evidence", "explained_texts")
     headings = scratch.frame("from evidence").select(*_KEYS, evidence=pl.struct(pl.exclude(_KEYS)))
     reasons = pl.Series("reason", map(reason, headings["evidence"].to_list()), pl.String)
     return Explanations(headings.insert_column(2, reasons), scratch.frame("from explained_texts"))
+
+
+def _find_passages(scratch: Scratch, citing: Database) -> None:
+    """Passages count as evidence only if the model read citation contexts."""
+    if "citation_contexts" in scratch.relations():
+        scratch.build("supporting_markers")
+        if markers := scratch.arrow("from supporting_markers"):
+            with citing.lend(supporting_markers=markers):
+                passages = citing.arrow(sql_files.script("explanation/passage_evidence"))
+            scratch.store("found_passages", passages)
+            return
+    scratch.run("explanation/no_passage_evidence")
 
 
 def contributions(
@@ -108,6 +128,8 @@ def reason(evidence: Mapping[str, Any]) -> str:
         clauses.append(f"Given to {count} of the {evidence['count_similar']} most similar articles")
     if count := evidence["count_cited_carrying"]:
         clauses.append(f"Given to {count} of the papers it cites")
+    if passages := evidence["citing_passages"]:
+        clauses.append(f"A citing article says “{' '.join(passages[0]['words'])}”")
     fallback = (
         "Nothing in the text names it; in training it often went with such words and headings"
     )

@@ -1,5 +1,6 @@
 """Suggestions as an HTML page, with the evidence highlighted in the text. It runs no script."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
@@ -33,8 +34,16 @@ def _template() -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(marked=_marked, mesh_link=mesh_link, paper_link=paper_link)
+    environment.filters.update(
+        marked=_marked, supporting=_supporting, mesh_link=mesh_link, paper_link=paper_link
+    )
     return environment.get_template("evidence.html")
+
+
+def _supporting(passage: Mapping[str, Any]) -> Iterator[tuple[str, bool]]:
+    """A citing passage in pieces, and whether each is one of the words that support a heading."""
+    for piece in re.split(r"([^\W_]+)", passage["text"]):
+        yield piece, piece.lower() in passage["words"]
 
 
 def _marked(document: Document) -> Iterator[tuple[str, list[tuple[str, str]]]]:
@@ -46,7 +55,7 @@ def _marked(document: Document) -> Iterator[tuple[str, list[tuple[str, str]]]]:
     for number, heading in enumerate(document["headings"], 1):
         evidence = heading["evidence"]
         naming = evidence["matches"] + evidence["scattered_words"]
-        weighing = [place for term in evidence["terms"] for place in term["places"] or ()]
+        weighing = [place for term in evidence["terms"] for place in term["places"]]
         for classes, places in ((f"n n{number}", naming), (f"t{number}", weighing)):
             for place in places:
                 spans[place["paragraph"]].append((place["start"], place["end"], classes))

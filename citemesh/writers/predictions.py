@@ -50,6 +50,8 @@ def _evidence_lines(heading: dict[str, Any]) -> Iterator[tuple[str, str]]:
         yield "similar", f"{count} of {evidence['count_similar']} carry it; nearest: {nearest}"
     if count := evidence["count_cited_carrying"]:
         yield "cited", f"{count} carry it; first: {_paper(evidence['cited_papers'][0])}"
+    for passage in evidence["citing_passages"][:1]:
+        yield "citing", f"“{passage['text']}” in {_paper(passage)}"
     if not any(value for name, value in evidence.items() if name != "count_similar"):
         yield "reason", heading["reason"]
 

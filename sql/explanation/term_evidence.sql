@@ -22,18 +22,21 @@ worded as (
         located.places,
         coalesce(
             located.words,
-            families.name || ': '
-            || case when families.name = 'journal' then documents.journal end,
-            families.name || ': ' || vocabulary.feature
+            replace(families.name, '_', ' ') || ': ' || coalesce(
+                case when families.name = 'journal' then documents.journal end,
+                labels.name,
+                vocabulary.feature
+            )
         ) as words
     from contributions
     inner join vocabulary using (column_no)
     inner join families using (family_no)
     inner join documents using (doc_id)
+    left join labels on vocabulary.feature = labels.descriptor_ui
     left join located
         on
             contributions.doc_id = located.doc_id
-            and families.name = located.family
+            and split_part(families.name, ':', 1) = located.family
             and vocabulary.feature = located.feature
 ),
 
@@ -44,7 +47,7 @@ terms as (
         min(words) as words,
         round(sum(weight), 3) as total,
         list_sort(list(distinct family)) as families,
-        list_sort(list_distinct(flatten(list(places)))) as places
+        list_sort(list_distinct(flatten(list(coalesce(places, []))))) as places
     from worded
     group by doc_id, label_id, lower(words)
     having total > 0
