@@ -31,6 +31,14 @@ def test_a_packed_model_predicts_the_same_without_a_warehouse(trained, file, cli
     assert [path.name for path in tmp_path.iterdir()] == ["model.zip"]
 
 
+def test_a_model_of_another_kind_is_packed_whole(trained, cli, tmp_path):
+    model = trained.warehouse.train("pmid <= 60", "mine", features="default", top=3)
+    assert list(tmp_path.glob("mine/*/tables/*"))
+    cli("pack mine.zip --model mine")
+    records = trained.test_records[:10]
+    assert citemesh.load_model("mine.zip").predict(records) == model.predict(records)
+
+
 def test_members_are_written_only_under_numbers(file, tmp_path, monkeypatch):
     repack(file, **{"../stray": "x", f"{tmp_path}/stray": "x"})
     (tmp_path / "temp").mkdir()

@@ -81,6 +81,7 @@ class _Folder:
         return self.absent
 
     def glob(self, pattern: str) -> Iterator[Path]:
+        wanted = (self.place / pattern).parts
         for name, file in self.files.items():
-            if name.parent == self.place and fnmatchcase(name.name, pattern):
+            if len(name.parts) == len(wanted) and all(map(fnmatchcase, name.parts, wanted)):
                 yield file
