@@ -9,6 +9,7 @@ import random
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -82,10 +83,11 @@ def ingest_trials(folder: Path, files: Sequence[Path], count: int, seed: int) ->
                 seconds *= 0.9
                 continue
             state = fingerprint(path)
-            assert state in states[count_before:], "the warehouse is between two files"
+            assert state in states[count_before:], "the warehouse is between two inputs"
             citemesh.open_warehouse(path).ingest(files)
             assert fingerprint(path) == states[-1], "the second run did not finish the job"
-            outcomes[f"{states.index(state)} of {len(files)} files"] += 1
+            outcomes[f"{states.index(state)} of {len(files)} inputs"] += 1
+            print(f"ingest: {dict(outcomes)}", file=sys.stderr)
     return outcomes
 
 
@@ -106,6 +108,7 @@ def training_trials(
             else:
                 was_killed = kill([*command, model], rng.uniform(0, seconds))
             if not was_killed:
+                seconds *= 0.9
                 continue
             left = citemesh.load_model(model).predict(_TEXT)
             assert left in (old, new), "the model is neither the old one nor the new one"
@@ -114,6 +117,7 @@ def training_trials(
             assert citemesh.load_model(model).predict(_TEXT) == new
             assert len(list(model.glob("parts-*"))) == 1, "a half-written model was not removed"
             outcomes["the old model" if left == old else "the new model"] += 1
+            print(f"train: {dict(outcomes)}", file=sys.stderr)
     return outcomes
 
 
@@ -123,7 +127,7 @@ def main() -> None:
     parser.add_argument("--trainings", type=int, default=10)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    names = ("abstracts/topics-2014.xml.gz", "mesh/desc2024.xml.gz", "abstracts/broad.xml.gz")
+    names = ("abstracts/topics-2014.xml.gz", "formats/pubmed-xml", "abstracts/broad.xml.gz")
     files = [options.data / name for name in names]
     with tempfile.TemporaryDirectory() as place:
         folder = Path(place)
