@@ -1,4 +1,5 @@
 -- Aljaber et al. (2011), Tables 2 and 3. A word counts if it is new to any one cited document.
+-- noqa: disable=LT02
 create or replace macro citation_term_profile(chosen_documents) as table
 with used as (
     select distinct
@@ -30,5 +31,5 @@ left join novel_terms on used.doc_id = novel_terms.doc_id and used.term = novel_
 left join paired on used.doc_id = paired.doc_id and used.term = paired.term
 group by rollup (used.section);
 
-comment on macro table citation_term_profile is
+comment on macro table citation_term_profile is -- noqa: PRS
 'One row per kind of citing section, and one for all: distinct words, novel ones, related ones.';

@@ -1,5 +1,6 @@
 -- Aljaber et al. (2011), section 5.2. `expansion` is none, thesaurus, single or joint;
 -- `relations` is a list of synonym, hypernym or both.
+-- noqa: disable=LT02,LT09
 create or replace macro combined_tf(with_citations, expansion, relations) as table
 with added as (
     select doc_id, document_term, term, relation, count from thesaurus_expansion
@@ -59,7 +60,15 @@ select
     document_tf,
     citation_tf
 from summed
-cross join current_citation_settings as settings;
+cross join current_citation_settings as settings
+where
+    case
+        when expansion not in ('none', 'thesaurus', 'single', 'joint')
+            then error('the expansion must be none, thesaurus, single or joint')
+        when not list_has_all(['synonym', 'hypernym'], relations)
+            then error('the relations must be a list of synonym, hypernym or both')
+        else true
+    end;
 
-comment on macro table combined_tf is
+comment on macro table combined_tf is -- noqa: PRS
 'One row per document and term of its text, of an expansion or of its citation contexts.';

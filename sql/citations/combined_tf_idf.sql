@@ -1,4 +1,5 @@
 -- Aljaber et al. (2011), equations 5 and 6, and the filter that follows them.
+-- noqa: disable=LT02,LT09
 create or replace macro combined_tf_idf(with_citations, expansion, relations) as table
 with terms as materialized (
     select doc_id, term, tf from combined_tf(with_citations, expansion, relations)
@@ -43,4 +44,5 @@ from terms
 inner join lengths using (doc_id)
 inner join judged using (term);
 
-comment on macro table combined_tf_idf is 'As `tf_idf`, with the arguments of `combined_tf`.';
+comment on macro table combined_tf_idf is -- noqa: PRS
+'As `tf_idf`, with the arguments of `combined_tf`.';

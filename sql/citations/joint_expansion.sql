@@ -7,7 +7,7 @@ with pairs as materialized (
     from joint_dictionary
 ),
 
-searched as (
+searched as ( -- noqa: ST03
     select own_tokens.* from own_tokens
 )
 

@@ -1,4 +1,5 @@
 -- Takes the names of two relations: one with a column `phrase`, and one like `own_tokens`.
+-- noqa: disable=LT02
 create or replace macro phrase_counts(phrases, searched_tokens) as table
 with wanted as (
     select distinct
@@ -27,7 +28,7 @@ useful as materialized (
 ),
 
 -- Two words narrow the search enough: one alone, such as "protein", starts thousands of phrases.
-neighbours as materialized (
+word_pairs as materialized (
     select
         useful.*,
         following.term as next_term
@@ -38,13 +39,14 @@ neighbours as materialized (
 
 expected as materialized (
     select
-        neighbours.doc_id,
-        neighbours.paragraph_id,
-        neighbours.position as start,
-        neighbours.position + wanted_words.step as position,
+        word_pairs.doc_id,
+        word_pairs.paragraph_id,
+        word_pairs.position as start,
+        word_pairs.position + wanted_words.step as position,
         wanted_words.*
-    from neighbours
-    inner join wanted on neighbours.term = wanted.terms[1] and neighbours.next_term = wanted.terms[2]
+    from word_pairs
+    inner join wanted
+        on word_pairs.term = wanted.terms[1] and word_pairs.next_term = wanted.terms[2]
     inner join wanted_words using (phrase)
 ),
 

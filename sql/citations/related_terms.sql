@@ -20,10 +20,13 @@ links as (
     select
         senses.term,
         concept_relations.related_id as concept_id,
-        'hypernym' as relation
+        case concept_relations.relation when 'synonym' then 'synonym' else 'hypernym' end
+            as relation
     from senses
     inner join concept_relations using (concept_id)
-    where concept_relations.relation = 'parent' and concept_relations.related_id != senses.concept_id
+    where
+        concept_relations.relation in ('synonym', 'parent', 'mapped_to')
+        and concept_relations.related_id != senses.concept_id
 ),
 
 phrases as (

@@ -1,6 +1,6 @@
 -- Aljaber et al. (2011), section 4.2. No label is used.
 create or replace view section_weights as
-with everything as (
+with everything as ( -- noqa: ST03
     select doc_id from documents
 )
 
@@ -9,10 +9,10 @@ select
     case
         when settings.section_weights = 'published' then published.weight
         else coalesce(
-                (measured.count_synonyms + measured.count_hypernyms)
-                / nullif(measured.count_novel, 0),
-                0
-            )
+            (measured.count_synonyms + measured.count_hypernyms)
+            / nullif(measured.count_novel, 0),
+            0
+        )
     end as weight,
     published.weight as published_weight
 from published_section_weights as published

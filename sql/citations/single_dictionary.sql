@@ -18,7 +18,7 @@ candidate_words as (
     from candidates
 ),
 
-candidate_tokens as (
+candidate_tokens as ( -- noqa: ST03
     select own_tokens.* from own_tokens
     semi join candidate_words using (doc_id, term)
 )

@@ -15,4 +15,4 @@ from shares
 group by term;
 
 comment on view term_entropy is
-'One row per word of the labelled documents. The lower its entropy, the more it tells of the class.';
+'One row per word of the labelled documents. A low entropy tells much about the class.';

@@ -12,12 +12,12 @@ MAX_RANGE = 100
 
 _DASH = r"\s?[-\u2010-\u2015\u2212~]{1,2}\s?"
 _RANGE_GAP = re.compile(rf"[\])]?{_DASH}[\[(]?")
-_NUMBERED = re.compile(r"\W*(?:[A-Z]?\d{1,3}\W*)*")
+_NUMBERED = re.compile(r"\W*+(?:[A-Z]?\d{1,3}\b\W*+)*+")
 _NUMBER_OR_RANGE = re.compile(rf"(\d+)(?:[\])]?{_DASH}[\[(]?[A-Z]?(\d+))?")
 _YEAR = re.compile(r"\(?(?:1[6-9]|20)\d\d[a-z]?\)?")
-_AUTHORS = re.compile(r"(?:[^\W\d]|[-'\u2019.,& ])+[(\[]?")
+_AUTHORS = re.compile(r"(?:[^\W\d]|[-\u2010\u2011'\u2019.,& ])+[(\[]?")
 _NAME_PARTICLES = {"et", "al", "and", "de", "del", "den", "der", "van", "von", "la", "da", "s"}
-_LONGEST_AUTHORS = 60
+_LONGEST_AUTHORS = 90
 
 
 def mark(

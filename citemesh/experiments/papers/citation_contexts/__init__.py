@@ -1,0 +1,7 @@
+"""Aljaber, Martinez, Stokes and Bailey (2011): MeSH classification using citation contexts."""
+
+from citemesh.experiments.papers.citation_contexts.corpus import Settings
+from citemesh.experiments.papers.citation_contexts.study import study
+from citemesh.experiments.running import Experiment
+
+EXPERIMENT = Experiment(study, Settings())

@@ -1,0 +1,109 @@
+"""The citation views, built for one corpus in a scratch database under changing settings."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import polars as pl
+from scipy import sparse
+
+from citemesh.experiments.cells import Unsupported
+from citemesh.experiments.papers.citation_contexts.corpus import Corpus, Settings
+from citemesh.store import sql_files
+from citemesh.store.database import Database, quoted
+from citemesh.store.scratch import Scratch
+from citemesh.vectors import to_sparse
+
+_SAME_UNDER_ANY_SETTINGS = {"tokens", "documents", "related_terms"}
+
+
+class Contexts(NamedTuple):
+    """The choices that change which terms are novel, and so all that follows from them."""
+
+    document_text: str = "full"
+    window_words: int | None = None  # None for the experiment's own.
+    is_random: bool = False
+
+
+class Representation(NamedTuple):
+    contexts: Contexts = Contexts()
+    with_citations: bool = False
+    expansion: str = "none"
+    relations: tuple[str, ...] = ()
+    weighting: str = "none"
+    combining: str | None = None  # None for the experiment's own.
+    is_filtered: bool = True
+
+
+class Features:
+    def __init__(
+        self, warehouse: Database, scratch: Scratch, corpus: Corpus, settings: Settings
+    ) -> None:
+        self._warehouse, self._scratch = warehouse, scratch
+        self._corpus, self._settings = corpus, settings
+        self._contexts: Contexts | None = None
+        self.has_thesaurus = bool(warehouse.value("select count(*) from concept_terms"))
+
+    def matrix(self, representation: Representation) -> sparse.csr_array:
+        if representation.expansion != "none" and not self.has_thesaurus:
+            raise Unsupported("the warehouse has no thesaurus; ingest MeSH or UMLS.")
+        self._prepare(representation.contexts)
+        self._scratch.execute(
+            "update current_citation_settings set weighting = ?, combining = ?",
+            [representation.weighting, representation.combining or self._settings.combining],
+        )
+        arguments = [*representation[1:3], [*representation.relations], representation.is_filtered]
+        cells = self._query("matrix", arguments)
+        if cells.is_empty():
+            raise Unsupported("the frequency filter leaves no term.")
+        count_columns = cells["column_no"].n_unique()
+        return to_sparse(cells, self._corpus.doc_ids, count_columns)
+
+    def profile(self, is_random: bool, has_body: bool | None) -> pl.DataFrame:
+        self._prepare(Contexts(is_random=is_random))
+        return self._query("profile", [has_body])
+
+    def term_quality(self) -> pl.DataFrame:
+        """Labels enter the scratch database for this query alone, and no feature reads them."""
+        self._prepare(Contexts())
+        self._scratch.build("term_counts", "citation_term_statistics")
+        labels = self._corpus.development_labels
+        self._scratch.store("headings", labels.select("doc_id", "descriptor_ui"))
+        self._scratch.store("class_names", self._corpus.classes.select("descriptor_ui", "name"))
+        quality = self._query("term_quality")
+        self._drop({"headings", "class_names", "frequent_headings", "term_classes", "term_entropy"})
+        return quality
+
+    def section_weights(self) -> pl.DataFrame:
+        self._prepare(Contexts())
+        self._scratch.build("section_weights")
+        return self._scratch.frame("from section_weights")
+
+    def _query(self, name: str, arguments: Sequence[Any] | None = None) -> pl.DataFrame:
+        sql = sql_files.script(f"citation_experiment/{name}")
+        self._scratch.build(*sorted(sql_files.names_read(sql) & self._scratch.definitions.keys()))
+        return self._scratch.frame(sql, arguments)
+
+    def _prepare(self, contexts: Contexts) -> None:
+        if contexts.window_words is None:
+            contexts = contexts._replace(window_words=self._settings.window_words)
+        if contexts == self._contexts:
+            return
+        self._drop(self._scratch.relations() - _SAME_UNDER_ANY_SETTINGS)
+        self._scratch.read_from(self._warehouse, self._corpus.doc_ids)
+        self._warehouse.set_variable("window_words", 0)  # So that it serves every window.
+        self._scratch.build("documents", "related_terms")
+        for name, value in {
+            "window_words": contexts.window_words,
+            "document_text": contexts.document_text,
+            "section_weights": self._settings.section_weights,
+            "count_classes": self._settings.top,
+        }.items():
+            self._warehouse.set_variable(name, value)
+        self._scratch.build("tokens", "citation_contexts", "current_citation_settings")
+        if contexts.is_random:
+            self._scratch.run("citation_experiment/shuffle_contexts")
+        self._contexts = contexts
+
+    def _drop(self, names: set[str]) -> None:
+        for name in names:
+            self._scratch.execute(f"drop table {quoted(name)}")
