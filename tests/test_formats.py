@@ -170,6 +170,7 @@ def test_line_ends_and_chunks_change_nothing(write, monkeypatch, content):
     whole = read(write("a", content))
     monkeypatch.setattr(tagged, "CHUNK_BYTES", 7)
     assert read(write("b", "\ufeff" + content.replace("\n", "\r\n"))) == whole
+    assert read(write("c", content.replace("AB  - ", "AB\xa0 \u2013 "))) == whole
 
 
 @pytest.mark.parametrize("chunk_bytes", [13, 1000])
@@ -241,6 +242,7 @@ def test_a_text_file_is_one_article(write, title):
         ("a.ris", RIS[: RIS.index("ID ")], "line 19"),
         ("a.json", json.dumps({"articles": BIOASQ})[:-2], "cut short"),
         ("a.json", json.dumps(BIOASQ, indent=1)[:-30], "cut short"),
+        ("a.json", json.dumps({"title": "T", "body": "word " * 80}), "abstract=body"),
         ("a.json", '{"error": "API rate limit exceeded"}', "not a record"),
         ("a.json", json.dumps(OPENALEX | {"mesh": [1]}), "OpenAlex"),
         ("a.txt", "<!DOCTYPE html><html><body><p>Not found<br>", "web page"),
@@ -281,7 +283,7 @@ def test_an_unknown_heading_is_counted_and_an_empty_table_is_no_corpus(write, cl
 
 
 def test_citation_pairs(warehouse, write, rows):
-    for content in ("citing,referenced\n9,9\n", "Referenced\tCiting\r\n2\t1\r\n3\t1\r\n"):
+    for content in ("citing,referenced\n9,9\n", "Pairs\nReferenced;Citing;\r\n2;1;\r\n;;\r\n3;1;x"):
         warehouse.ingest(write("pairs.csv", content))
     assert rows("select citing_pmid, cited_pmid from citation_pairs") == [(1, 2), (1, 3)]
     assert "malformed" in fault(write("cut.csv", "citing,referenced\n1,2\n3,"))
@@ -296,4 +298,13 @@ def test_every_real_sample_loads(warehouse, rows, shared_data):
     assert (counts["CSV or TSV"], counts["JSON Lines"]) == (310, 98 + 60)
     assert rows("select count(*) from concept_terms where source = 'HP' and is_preferred") == [
         (19034,)
+    ]
+
+
+def test_citation_pairs_add_what_a_reference_list_lacks(load, rows):
+    load("citing,referenced\n1,2\n1,3\n1,4\n1,4\n9,1\n")
+    load('{"pmid": 1, "title": "A", "references": [2]}\n{"pmid": 3, "title": "B"}\n')
+    assert rows("select citing_id, cited_id, cited_pmid from paired_citations order by 3") == [
+        (1, 3, 3),
+        (1, None, 4),
     ]

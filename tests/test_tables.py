@@ -1,12 +1,14 @@
 import csv
 import gzip
 import io
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from reading import fault, read, texts, workbook
 
+from citemesh.readers.columns import COLUMN_NAMES
 from citemesh.readers.format import ReadOptions
 from citemesh.readers.tables import read_table
 
@@ -36,6 +38,7 @@ SAVED = {
     "old-mac.csv": lambda: CLEAN.replace("\r\n", "\r"),
     "packed": lambda: gzip.compress(CLEAN.encode()),
     "title.csv": lambda: "Title,My export\n\n" + CLEAN + ",,,,\n  \n",
+    "totals.csv": lambda: delimited([HEADER, ["-", "", "", "(yyyy)"], *ROWS, ["Total", "", "", 9]]),
     "joined.csv": lambda: delimited([HEADER, ROWS[0], HEADER, ROWS[1]]),
     "reversed.csv": lambda: delimited(row[::-1] for row in [HEADER, *ROWS]),
     "names.csv": lambda: delimited([["pubmed_id", "TI ", "abstractText", "PY", "MESH"], *ROWS]),
@@ -97,6 +100,13 @@ def test_columns_and_sheet_can_be_chosen(write):
     assert "no field 'body'" in fault(path, sheet="Grants", columns={"body": ["Aims"]})
 
 
+def test_two_sheets_may_use_the_same_ids(warehouse, write, rows):
+    path = write("a.xlsx", workbook(**{name: [["id", "title"], [1, name]] for name in "AB"}))
+    for name in "AB":
+        warehouse.ingest(path, ReadOptions(sheet=name))
+    assert rows("select title from documents order by 1") == [("A",), ("B",)]
+
+
 def test_tab_separated_text_may_leave_its_quotes_alone(write):
     (record,) = read(write("a.tsv", 'title\tabstract\n"Silent" asthma\tIs 5" long\n'))
     assert texts(record) == ['"Silent" asthma', 'Is 5" long']
@@ -126,3 +136,8 @@ def test_raw_rows_line_up_with_the_records(write):
     assert list(table.rows) == [(3, ["a", "One"]), (5, ["no title", ""]), (6, [2.5, "Three"])]
     assert [texts(record) for record in read(path)] == [["One"], [], ["Three"]]
     assert read_table(write("a.jsonl", '{"title": "T"}\n'), ReadOptions()) is None
+
+
+def test_the_manual_lists_every_column_name():
+    manual = (Path(__file__).parents[1] / "docs" / "formats.md").read_text("utf-8")
+    assert [f for f, names in COLUMN_NAMES.items() if f"| `{f}` | {names} |" not in manual] == []

@@ -70,7 +70,7 @@ def test_a_list_of_topical_headings_spares_the_check_tags(warehouse, write, rows
 
 
 def test_a_table_of_suggestions_is_not_a_vocabulary(write):
-    assert "no column" in fault(write("a.csv", "ui,name,score\nD900003,Mine,0.5\n"))
+    assert "further column 'score'" in fault(write("a.csv", "ui,name,score\nD900003,Mine,0.5\n"))
 
 
 OBO = r"""format-version: 1.2

@@ -1,5 +1,6 @@
 """Delimited files of many millions of rows, cut into columns by Arrow rather than by Python."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 import pyarrow as pa
@@ -7,6 +8,7 @@ import pyarrow as pa
 from citemesh.errors import InputError
 
 BLOCK_BYTES = 32 << 20
+_BLANK_ROW = re.compile(rb"^[ \t,;|]+\r?$", re.MULTILINE)
 
 
 def parse_columns(
@@ -22,5 +24,11 @@ def parse_columns(
             csv.ConvertOptions(column_types=wanted, include_columns=[*wanted], null_values=[]),
         )
     except pa.ArrowInvalid as error:
+        # Looking for rows that only seem filled costs more than parsing, so it waits until now.
+        filled, count_blank = _BLANK_ROW.subn(b"", block)
+        if count_blank:
+            return parse_columns(filled + b"\n", names, wanted, **dialect)
         cause = " ".join(str(error).split())[:160]
-        raise InputError(f"a row is cut short or malformed ({cause}); download it again") from None
+        raise InputError(
+            f"a row is cut short or malformed ({cause}); correct it, or download the file again"
+        ) from None

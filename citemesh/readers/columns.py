@@ -31,6 +31,8 @@ FIELDS = tuple(COLUMN_NAMES)
 # A record needs one of these: text to index, or an identifier that leads to it.
 ESSENTIAL_FIELDS = frozenset({"title", "abstract", "pmid", "pmcid", "doi"})
 _JOINABLE_FIELDS = ("title", "abstract", "mesh", "references", "authors", "publication_types")
+_WORD = re.compile(r" [^\W\d_]+(?= )")
+_ABSTRACT_WORDS = 40
 
 Chosen = Mapping[str, Sequence[str]]  # The user's --column options.
 Places = dict[str, list[int]]  # From a field to the positions of its columns.
@@ -84,6 +86,24 @@ def check_present(names: Sequence[object], chosen: Chosen) -> None:
                     f"--column {field}={name} names nothing in this file; "
                     f"choose from: {listed(names)}"
                 )
+
+
+def check_no_text_is_missed(
+    names: Sequence[str], rows: Sequence[Sequence[object]], chosen: Chosen
+) -> None:
+    """Indexing titles alone because the abstracts go by an unknown name would fail silently."""
+    places = find_places(names, chosen)
+    if "abstract" in places or "abstract" in chosen:
+        return
+    read = {place for found in places.values() for place in found}
+    for place, name in enumerate(names):
+        texts = [text for cells in rows if isinstance(text := cells[place], str) and text]
+        count_long = sum(len(_WORD.findall(text[:2000])) >= _ABSTRACT_WORDS for text in texts)
+        if place not in read and 2 * count_long > len(texts):
+            raise InputError(
+                f"nothing is named abstract, but {name!r} holds long texts; read them with "
+                f'--column "abstract={name}", or leave them with --column abstract='
+            )
 
 
 def listed(names: Sequence[object]) -> str:

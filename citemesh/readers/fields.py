@@ -159,7 +159,7 @@ def _checked(
 def _plain_number(text: str) -> str:
     """Undo a spreadsheet's number format, unless it has rounded digits away."""
     text = unicodedata.normalize("NFKC", tidy(text))
-    if re.fullmatch(r"\d{1,3}(?:[,' ]\d{3})+|\d{1,3}(?:\.\d{3}){2,}", text):
+    if re.fullmatch(r"[1-9]\d{0,2}(?:[,.' ]\d{3})+", text):
         return re.sub(r"\D", "", text)
     found = re.fullmatch(r"(\d)(?:[.,](\d+))?[eE]\+?(\d\d?)", text)
     if found:
@@ -170,6 +170,8 @@ def _plain_number(text: str) -> str:
 
 
 def _parse_pmid(text: str) -> int | None:
+    if re.fullmatch(r"\d{1,3}\.000", text):  # 22 in one country, and 22000 in another.
+        return None
     return identifiers.parse_pmid(text) or identifiers.parse_pmid(_plain_number(text))
 
 

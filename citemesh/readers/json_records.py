@@ -22,18 +22,22 @@ def records_from(
     """Each entry is a line number, and an object or a list or page of objects."""
     chosen = tuple((field, tuple(names)) for field, names in options.columns.items())
     paths = [name for names in options.columns.values() for name in names if "." in name]
-    keys_seen: dict[str, Any] = {}
+    seen: list[dict[str, Any]] = []
     for line, value in entries:
         try:
             for entry in _objects(value):
                 for path in paths:
                     entry |= _nested(entry, path)
-                keys_seen |= entry
+                if is_first_chunk:
+                    seen.append(entry)
                 yield _record(entry, chosen, options.with_labels)
         except InputError as error:
             raise InputError(f"line {line}: {error}") from None
-    if is_first_chunk and keys_seen:  # Any one object may lack a key, but not all of them.
-        columns.check_present([*keys_seen], options.columns)
+    if seen:  # Any one object may lack a key, but not all of them.
+        keys = [*dict.fromkeys(key for entry in seen for key in entry)]
+        columns.check_present(keys, options.columns)
+        sample = [[entry.get(key) for key in keys] for entry in seen[:30]]
+        columns.check_no_text_is_missed(keys, sample, options.columns)
 
 
 def is_page(entry: Iterable[str]) -> bool:

@@ -2,10 +2,10 @@
 
 import contextlib
 import io
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from statistics import median
 from typing import IO, Any, NamedTuple
 
 from citemesh.errors import InputError
@@ -21,7 +21,10 @@ from citemesh.readers.text import head_text, in_chunks, lines_of
 
 HEADER_SEARCH_ROWS = 30
 _LONGEST_COLUMN_NAME = 200
-_ABSTRACT_LENGTH = 300
+_UNIT = re.compile(
+    r" *(?:-|[(\[](?:\w{1,2}|%|text|number|yyyy|years?|count)[)\]]) *", re.IGNORECASE
+)
+_TOTALS = re.compile(r"\s*(?:grand )?(?:totals?|sum):?\s+\d[\d\s.,]*", re.IGNORECASE)
 
 
 class Table(NamedTuple):
@@ -160,7 +163,7 @@ def _below_header(
             "add a header row, or say which is which, as in --column abstract=NAME"
         )
     places = columns.find_places(header, chosen)
-    body = _fitted(chain(first_rows[index + 1 :], rows), header, is_delimited)
+    body = _without_trimmings(_fitted(chain(first_rows[index + 1 :], rows), header, is_delimited))
     sample = list(islice(body, HEADER_SEARCH_ROWS))
     _check_unambiguous(header, places, sample, chosen)
     return Table(header, number, chain(sample, body), places)
@@ -180,20 +183,24 @@ def _fitted(rows: Iterator[Row], header: list[str], is_delimited: bool) -> Itera
             yield number, [*cells[:width], *[""] * (width - len(cells))]
 
 
+def _without_trimmings(rows: Iterator[Row]) -> Iterator[Row]:
+    """Drop a row of units below the header, and a row of totals at the end."""
+    row = next(rows, None)
+    if row and all(grids.is_blank(cell) or _UNIT.fullmatch(str(cell)) for cell in row[1]):
+        row = next(rows, None)
+    for following in rows:
+        assert row
+        yield row
+        row = following
+    if row and not _TOTALS.fullmatch("\t".join(str(cell) for cell in row[1] if cell is not None)):
+        yield row
+
+
 def _check_unambiguous(header: list[str], places: Places, rows: list[Row], chosen: Chosen) -> None:
     names = [columns.plain_name(name) for name in header]
-    read = {place for found in places.values() for place in found}
-    for place, name in enumerate(names):
-        if place in read:
-            continue
-        for field, found in places.items():
-            is_twin = field not in chosen and name == names[found[0]]
-            if is_twin and any(cells[place] != cells[found[0]] for _, cells in rows):
-                raise InputError(f"two columns are named {header[place]!r}; rename one")
-        lengths = [len(cells[place]) for _, cells in rows if isinstance(cells[place], str)]
-        is_long = median([*filter(None, lengths)] or [0]) >= _ABSTRACT_LENGTH
-        if is_long and "abstract" not in {*places, *chosen}:
-            raise InputError(
-                f"no column is named abstract, but {header[place]!r} holds long texts; read them "
-                f'with --column "abstract={header[place]}", or leave them with --column abstract='
-            )
+    for field, (place, *_) in places.items():
+        twins = [other for other, name in enumerate(names) if name == names[place]]
+        differ = any(cells[twin] != cells[place] for twin in twins[1:] for _, cells in rows)
+        if differ and field not in chosen:
+            raise InputError(f"two columns are named {header[place]!r}; rename one")
+    columns.check_no_text_is_missed(header, [cells for _, cells in rows], chosen)

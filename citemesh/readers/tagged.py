@@ -33,7 +33,9 @@ def tagged_records(
 
     `tag_line` matches from a line break to the start of a value.
     """
-    before, *pieces = tag_line.split("\n" + chunk.content.replace("\ufeff", ""))
+    text = "\n" + chunk.content.replace("\ufeff", "").replace("\xa0", " ")
+    # A word processor turns the hyphen after a tag into a dash.
+    before, *pieces = tag_line.split(re.sub(r"(\n[A-Z][A-Z\d ]{3})[\u2013\u2014]", r"\1-", text))
     line = start = chunk.first_line + before.count("\n")
     tags: Tags = {}
     order: list[str] = []

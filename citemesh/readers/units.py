@@ -25,6 +25,7 @@ from citemesh.readers.text import in_chunks
 
 _SMALL_FILE_BYTES = 1 << 20
 _UNIT_FILES = 10_000
+_WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
 @dataclass
@@ -77,6 +78,8 @@ def _registered(
     for entry in entries:
         source = entry if isinstance(entry, Source) else entry.source
         file = FileRead(source.name, source.modified_at, source.is_named)
+        if options.sheet and source.name.lower().endswith(_WORKBOOK_SUFFIXES):
+            file.name += f"#{options.sheet.strip().lower()}"  # Each sheet may number from 1.
         if isinstance(entry, Damaged):
             file.fault = entry.fault
             unit.files.append(file)

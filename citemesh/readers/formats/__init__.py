@@ -45,6 +45,8 @@ def _why_unknown(head: bytes, context: Context) -> str:
             "a text file among files of other kinds is taken for a note; "
             "if it is an article, name it on the command line"
         )
+    if text.startswith(("```", "//", "/*")):
+        return "it opens with a code fence or a comment; remove what stands round the data"
     found = f"XML with the root <{root}>" if root else "this content"
     if head.startswith((b"%PDF", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
         return "citemesh does not read PDF or Word files; save the title and abstract as .txt"

@@ -11,7 +11,9 @@ from citemesh.readers.items import Record
 from citemesh.readers.json_records import TOO_DEEP, records_from
 from citemesh.readers.text import head_text, in_chunks, lines_of
 
-_OBJECT_ON_A_LINE = re.compile(r"(?:```\w*\s+)?\{[^\r\n]*\}[ \t]*[\r\n]\s*(?:\{|```|$)")
+_OBJECT_ON_A_LINE = re.compile(
+    r"(?:(?:```|//|#)[^\r\n]*+\s++)*+\{[^\r\n]*\}[ \t]*[\r\n]\s*(?:[{`/#]|$)"
+)
 
 
 def recognises(head: bytes, context: Context) -> bool:
@@ -29,7 +31,7 @@ def parse(chunk: Chunk, context: Context) -> Iterator[Record]:
     entries = (
         (number, _decoded(line, number))
         for number, line in enumerate(chunk.content, chunk.first_line)
-        if not (line.isspace() or line.startswith("```"))
+        if not (line.isspace() or line.startswith(("```", "//", "#")))
     )
     return records_from(entries, context.options, chunk.first_line == 1)
 

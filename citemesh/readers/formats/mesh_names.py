@@ -1,7 +1,10 @@
 """A table of descriptor ids and names: an edition of MeSH without its terms and trees."""
 
 import io
+import re
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile, pairwise
+from typing import NamedTuple
 
 from citemesh.errors import InputError
 from citemesh.readers import grids, tables
@@ -17,43 +20,48 @@ _NAME_COLUMNS = {"name", "subject", "label", "labelen", "descriptorname", "headi
 _OTHER_COLUMNS = {"scheme", "notation", ""}
 
 
-def _layout(head: bytes) -> tuple[str, int, int] | None:
-    """The delimiter, and where the id and the name stand.
+class _Layout(NamedTuple):
+    delimiter: str
+    header: Sequence[str]
+    id_place: int
+    name_place: int
 
-    Any further column could make it a list of suggestions or of counts, so none is allowed.
-    """
+
+def _layout(head: bytes) -> _Layout | None:
     for delimiter in grids.DELIMITERS:
-        rows = [cells for _, cells in tables.sample_rows(head[:2000], delimiter)]
-        names = [*map(plain_name, rows[0])] if len(rows) > 1 else []
-        ids, labels = _among(names, _ID_COLUMNS), _among(names, _NAME_COLUMNS)
-        is_fit = (
-            len(ids) == len(labels) == 1 and len(_among(names, _OTHER_COLUMNS)) == len(names) - 2
-        )
-        if is_fit and parse_descriptor_ui("".join(rows[1][ids[0] : ids[0] + 1])):
-            return delimiter, ids[0], labels[0]
+        for (_, header), (_, cells) in pairwise(tables.sample_rows(head[:2000], delimiter)):
+            ids, names = _among(header, _ID_COLUMNS), _among(header, _NAME_COLUMNS)
+            is_fit = len(ids) == len(names) == 1 and not tables.header_fit(header, {})[0]
+            if is_fit and len(cells) == len(header) and parse_descriptor_ui(cells[ids[0]]):
+                return _Layout(delimiter, header, ids[0], names[0])
     return None
 
 
-def _among(names: Sequence[str], known: set[str]) -> list[int]:
-    return [place for place, name in enumerate(names) if name in known]
+def _among(header: Sequence[str], known: set[str]) -> list[int]:
+    return [place for place, name in enumerate(header) if plain_name(name) in known]
 
 
 def recognises(head: bytes, context: Context) -> bool:
-    return _layout(head) is not None
+    return bool(re.search(rb"D\d{6}", head[:2000])) and _layout(head) is not None
 
 
 def parse(chunk: Chunk, context: Context) -> Iterator[Descriptor]:
     layout = _layout(chunk.content)
     assert layout
-    delimiter, id_place, name_place = layout
+    # With a further column it may be suggestions or counts, which must not rename any heading.
+    for name in layout.header:
+        if plain_name(name) not in _ID_COLUMNS | _NAME_COLUMNS | _OTHER_COLUMNS:
+            raise InputError(
+                f"it lists MeSH headings, with a further column {name!r}; "
+                "to load it as a vocabulary, leave only the ids and the names"
+            )
     edition = edition_of(context.file_name)
-    (_, header), *rows = grids.filled(
-        grids.delimited_rows(lines_of(io.BytesIO(chunk.content)), delimiter)
-    )
-    for number, cells in rows:
-        is_whole = len(cells) == len(header)
-        descriptor_ui = parse_descriptor_ui(cells[id_place]) if is_whole else None
-        if not (descriptor_ui and (name := tidy(cells[name_place]))):
+    rows = grids.filled(grids.delimited_rows(lines_of(io.BytesIO(chunk.content)), layout.delimiter))
+    _, *body = dropwhile(lambda row: row[1] != layout.header, rows)
+    for number, cells in body:
+        is_whole = len(cells) == len(layout.header)
+        descriptor_ui = parse_descriptor_ui(cells[layout.id_place]) if is_whole else None
+        if not (descriptor_ui and (name := tidy(cells[layout.name_place]))):
             raise InputError(f"row {number} is not one descriptor id and one name; correct it")
         yield Descriptor(descriptor_ui, name, 1, None, edition, (), (), has_details=False)
 

@@ -10,7 +10,7 @@ from citemesh.readers.format import Chunk, Context, Format
 from citemesh.readers.items import Record
 from citemesh.readers.text import head_text
 
-_MARKUP_OR_BINARY = re.compile(r"\A(?:<[!?a-zA-Z]|\{|%PDF|\ufffd)|[\x00-\x08\x0e-\x1a]")
+_MARKUP_OR_BINARY = re.compile(r"\A(?:<[!?a-zA-Z]|\{|```|%PDF|\ufffd)|[\x00-\x08\x0e-\x1a]")
 _OTHER_THINGS = {
     r"\A(?:(?:PMID:?\s*)?(?:\d++|PMC\d++|\S*?10\.\d+/[^\s,;]++)(?:[\s,;]+|\Z))++\Z": (
         "it is a list of identifiers; download their records with `citemesh fetch pubmed`"
