@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from citemesh.store import sql_files
 from citemesh.store.database import Database
 from citemesh.store.scratch import Scratch
 from citemesh.store.selection import DocIds
+from citemesh.store.warehouse_file import reading
 from citemesh.vectors import row_numbers
 
 _BLOCK_DOCUMENTS = 32
@@ -33,12 +35,9 @@ def can_explain(model: Model) -> bool:
 
 @contextmanager
 def explaining(
-    model: Model, warehouse: Database, doc_ids: DocIds, citing: Database | None = None
+    model: Model, warehouse: Database, doc_ids: DocIds
 ) -> Iterator[tuple[Scores, Callable[[pl.DataFrame], Explanations]]]:
-    """The documents' scores, and a function that explains some of them.
-
-    `citing` is the warehouse that supplied their citation contexts, if that is another one.
-    """
+    """The documents' scores, and a function that explains some of them."""
     if not isinstance(model, Indexer):
         raise ModelError(
             "only the default kind of model keeps its evidence; leave out --explain and HTML, "
@@ -47,14 +46,13 @@ def explaining(
     with model.working_on(warehouse, doc_ids) as (scratch, vectors):
         yield (
             model.scores_in(scratch),
-            partial(_explain, model, scratch, citing or warehouse, doc_ids, vectors),
+            partial(_explain, model, scratch, doc_ids, vectors),
         )
 
 
 def _explain(
     model: Indexer,
     scratch: Scratch,
-    citing: Database,
     doc_ids: DocIds,
     vectors: sparse.csr_array,
     suggestions: pl.DataFrame,
@@ -65,23 +63,22 @@ def _explain(
     scratch.run("explanation/drop_unexplained_text")
     # The model's own SQL wins, so that evidence is found as its signals were.
     scratch.definitions = {**sql_files.layers("text", "explanation"), **scratch.definitions}
-    _find_passages(scratch, citing)
+    _find_passages(scratch, model.citing_warehouse)
     scratch.build("evidence", "explained_texts")
     headings = scratch.frame("from evidence").select(*_KEYS, evidence=pl.struct(pl.exclude(_KEYS)))
     reasons = pl.Series("reason", map(reason, headings["evidence"].to_list()), pl.String)
     return Explanations(headings.insert_column(2, reasons), scratch.frame("from explained_texts"))
 
 
-def _find_passages(scratch: Scratch, citing: Database) -> None:
-    """Passages count as evidence only if the model read citation contexts."""
-    if "citation_contexts" in scratch.relations():
-        scratch.build("supporting_markers")
-        if markers := scratch.arrow("from supporting_markers"):
-            with citing.lend(supporting_markers=markers):
-                passages = citing.arrow(sql_files.script("explanation/passage_evidence"))
-            scratch.store("found_passages", passages)
-            return
-    scratch.run("explanation/no_passage_evidence")
+def _find_passages(scratch: Scratch, citing_warehouse: Path | None) -> None:
+    """Passages count as evidence only if the model read them."""
+    script = sql_files.script("explanation/supporting_stems")
+    if citing_warehouse and (stems := scratch.arrow(script)):
+        with reading(citing_warehouse) as citing, citing.lend(supporting_stems=stems):
+            passages = citing.arrow(sql_files.script("explanation/passage_evidence"))
+        scratch.store("found_passages", passages)
+    else:
+        scratch.run("explanation/no_passage_evidence")
 
 
 def contributions(
@@ -129,7 +126,7 @@ def reason(evidence: Mapping[str, Any]) -> str:
     if count := evidence["count_cited_carrying"]:
         clauses.append(f"Given to {count} of the papers it cites")
     if passages := evidence["citing_passages"]:
-        clauses.append(f"A citing article says “{' '.join(passages[0]['words'])}”")
+        clauses.append(f"A citing article uses “{'”, “'.join(passages[0]['words'])}”")
     fallback = (
         "Nothing in the text names it; in training it often went with such words and headings"
     )

@@ -1,12 +1,15 @@
 import json
+from dataclasses import replace
 
 import lxml.html
 import numpy as np
 import polars as pl
 import pytest
+from cited_corpus import CITING_SENTENCES, cited  # noqa: F401
 
 from citemesh.explanation import contributions
 from citemesh.store import warehouse_file
+from citemesh.writers.evidence_page import page_pieces
 
 RECORD = {
     "title": "Ωμέγα 🫀 and Heart attacks",
@@ -70,10 +73,10 @@ def test_the_terms_add_up_to_the_score_that_the_ranker_saw(trained):
 def test_the_papers_named_do_carry_the_heading(trained):
     carriers = trained.warehouse.sql("from headings").filter(pl.col("descriptor_ui") == "D900002")
     carriers = set(carriers["doc_id"])
-    cited = [*sorted(carriers)[:2], min(set(range(1, 300)) - carriers)]
-    (document,) = trained.model.predict([{**RECORD, "references": cited}], explain=True)
+    references = [*sorted(carriers)[:2], min(set(range(1, 300)) - carriers)]
+    (document,) = trained.model.predict([{**RECORD, "references": references}], explain=True)
     evidence = headings_of(document)["Myocardial Infarction"]["evidence"]
-    assert [paper["pmid"] for paper in evidence["cited_papers"]] == cited[:2]
+    assert [paper["pmid"] for paper in evidence["cited_papers"]] == references[:2]
     similar = [paper["pmid"] for paper in evidence["similar_articles"]]
     assert len(similar) == 3 and carriers.issuperset(similar)
     assert 3 <= evidence["count_similar_carrying"] <= evidence["count_similar"]
@@ -92,3 +95,19 @@ def test_terminal_json_and_page(trained, cli, write):
     number = page.xpath("//details[.//*[text() = 'Myocardial Infarction']]/@class")[0][1:]
     marked = "".join(mark.text for mark in page.find_class(f"n{number}"))
     assert marked == "Heart attacks" + "infarction of the myocardial"
+
+
+def test_citing_passages_are_evidence_only_if_the_model_read_them(trained, cited):  # noqa: F811
+    def passages(model):
+        (document,) = model.predict(
+            {"pmid": 1, "title": "Heart diseases"}, explain=True, threshold=0
+        )
+        assert ("Citing</dt>" in "".join(page_pieces([document]))) == (model is not trained.model)
+        return headings_of(document)["Heart Diseases"]["evidence"]["citing_passages"]
+
+    reading = replace(trained.model.model, citing_warehouse=cited.path)
+    best, *_ = passages(replace(trained.model, model=reading))
+    assert (best["pmid"], best["section"]) == (900, "methods")
+    assert best["text"] == f"{CITING_SENTENCES['Methods']} [1]."
+    assert sorted(best["words"]) == ["diseases", "heart"]
+    assert passages(trained.model) == []

@@ -14,4 +14,5 @@ inner join paragraphs using (doc_id, paragraph_id)
 inner join word_places as last_word
     on
         first_word.doc_id = last_word.doc_id
-        and first_word.content_no + descriptor_matches.count_words - 1 = last_word.content_no;
+        and first_word.content_no + descriptor_matches.count_words - 1 = last_word.content_no
+where descriptor_matches.part != 'body' or not descriptor_matches.is_nested;

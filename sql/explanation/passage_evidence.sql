@@ -1,15 +1,74 @@
--- Runs in the warehouse of the citing articles. One row per explained heading that has
--- supporting_markers: their sentences, with the neighbouring ones if the words stand there.
-with passages as (
+-- Runs in the warehouse of the citing articles, given supporting_stems. One row per explained
+-- heading: the three passages that have most of its name, half at least, nearest to the marker.
+with wanted as (
     select distinct
-        supporting_markers.*,
+        doc_id,
+        unnest(identifiers) as identifier
+    from supporting_stems
+),
+
+mentions as (
+    select
+        citing_id,
+        marker_no,
+        unnest([cited_pmid::varchar, cited_pmcid, cited_doi]) as identifier
+    from citation_mentions
+),
+
+markers as (
+    select distinct
+        wanted.doc_id,
+        mentions.citing_id,
+        mentions.marker_no
+    from wanted
+    inner join mentions using (identifier)
+),
+
+found_words as (
+    select
+        doc_id,
+        supporting_stems.label_id,
+        citing_id,
+        marker_no,
+        any_value(supporting_stems.share) as share,
+        min(reference_contexts.distance) as distance,
+        arg_min(reference_contexts.term, (reference_contexts.distance, reference_contexts.position))
+            as term
+    from reference_contexts
+    inner join markers using (citing_id, marker_no)
+    inner join supporting_stems using (doc_id, stem_key)
+    where reference_contexts.distance <= 25
+    group by doc_id, supporting_stems.label_id, citing_id, marker_no, stem_key
+),
+
+best as (
+    select
+        doc_id,
+        label_id,
+        citing_id,
+        marker_no,
+        list(term order by share desc, term asc) as words,
+        row_number() over (
+            partition by doc_id, label_id
+            order by round(sum(share), 3) desc, max(distance) asc, citing_id asc, marker_no asc
+        ) as rank
+    from found_words
+    group by doc_id, label_id, citing_id, marker_no
+    having sum(share) >= 0.5
+    qualify rank <= 3
+),
+
+passages as (
+    select
+        best.*,
         documents.pmid,
         documents.doi,
         documents.title,
         documents.year,
         citation_passages.section,
+        -- The sentences on both sides are added only if the words stand there.
         case
-            when contains(lower(citation_passages.sentence), supporting_markers.words[1])
+            when contains(lower(citation_passages.sentence), best.words[1])
                 then citation_passages.sentence
             else concat_ws(
                 ' ',
@@ -18,9 +77,11 @@ with passages as (
                 citation_passages.next_sentence
             )
         end as text
-    from supporting_markers
+    from best
     inner join citation_passages using (citing_id, marker_no)
-    inner join documents on supporting_markers.citing_id = documents.doc_id
+    inner join documents on best.citing_id = documents.doc_id
+    qualify
+        row_number() over (partition by best.doc_id, best.label_id, text order by best.rank) = 1
 )
 
 select

@@ -34,6 +34,7 @@ def command(warehouse: WarehouseOption = None) -> None:
     """Load a real PubMed file of the 1970s, train on it, and index a sample text.
 
     The demo keeps a warehouse and a model of its own, in the folder `demo` beside your warehouse.
+    It keeps a fifth of the articles back from training, for `evaluate`.
     """
     from citemesh.writers.predictions import write_table
 
@@ -43,7 +44,7 @@ def command(warehouse: WarehouseOption = None) -> None:
         report = store.ingest(demo_file(), progress=progress)
     conclude(report, store.path)
     with shown_progress() as progress:
-        trained = store.train("abstract is not null", progress=progress)
+        trained = store.train("abstract is not null and pmid % 5 != 0", progress=progress)
     print_card(trained)
     print("\nSuggested for a sample text:\n")
     write_table(trained.predict_records(_SAMPLE), sys.stdout)
@@ -59,7 +60,8 @@ def _print_next_steps(warehouse: Path) -> None:
         "Try next:\n"
         f'  {program} predict {place} --explain --text "Insulin lowered glucose in rats."\n'
         f'  {program} sql {place} "select year, count(*) from documents group by year"\n'
-        f"  {program} status {place}\n\n"
+        f'  {program} evaluate {place} --where "abstract is not null and pmid % 5 = 0"\n'
+        f"  {program} notebook {place}\n\n"
         "This model knows only the 1970s. For today's literature, load recent PubMed files and\n"
         "MeSH with `citemesh ingest`, then run `citemesh train`."
     )

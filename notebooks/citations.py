@@ -1,0 +1,184 @@
+# /// script
+# [tool.marimo.opengraph]
+# title = "How others describe a paper"
+# description = "Citing passages, novel words, dictionaries, entropy and section weights."
+# ///
+
+import marimo
+
+__generated_with = "0.26.1"
+app = marimo.App(width="medium", app_title="How others describe a paper")
+
+
+@app.cell
+def _():
+    import altair as alt
+    import marimo as mo
+
+    from citemesh.charts import BLUE, bars
+    from citemesh.notebook_support import need, notebook_warehouse, shown_errors, table
+
+    return BLUE, alt, bars, mo, need, notebook_warehouse, shown_errors, table
+
+
+@app.cell
+def _(mo):
+    mo.md("""
+    # How others describe a paper
+
+    The words around a citation often say what the cited paper itself does not
+    (Aljaber et al. 2011).
+    """)
+
+
+@app.cell
+def _(mo, need, notebook_warehouse, table):
+    warehouse = notebook_warehouse()
+    _most_cited = warehouse.sql("""
+        select cited_id as doc_id, count(*) as passages, count(distinct citing_id) as citers, title
+        from citation_mentions join documents on cited_id = doc_id
+        where cited_id != citing_id
+        group by all order by citers desc, passages desc, doc_id limit 2000
+    """)
+    need(
+        len(_most_cited),
+        "This needs papers together with the full text of articles that cite them, and the "
+        "warehouse has no such pair. Get one with `citemesh fetch pubmed` and then "
+        "`citemesh fetch citing`, or `citemesh ingest` JATS files and the records that they cite.",
+    )
+    papers = table(_most_cited, "title", selection="single", initial_selection=[0], page_size=5)
+    other_paper = mo.ui.text(label="Or give a PMID, PMCID or DOI")
+    mo.vstack([mo.md("## Choose a paper"), papers, other_paper])
+    return other_paper, papers, warehouse
+
+
+@app.cell
+def _(mo, need, other_paper, papers, shown_errors, table, warehouse):
+    need(other_paper.value.strip() or len(papers.value), "Choose a paper above.")
+    _paper = other_paper.value.strip() or papers.value["doc_id"][0]
+    with shown_errors():
+        doc_id = warehouse.sql("select paper_id(?)", [_paper]).item()
+        _passages = warehouse.sql(
+            "select citing_id, citing_year, section, sentence from citing_passages(?)", [_paper]
+        )
+    need(len(_passages), "No full text in the warehouse cites this paper.")
+    mo.vstack([mo.md("## What its citers say"), table(_passages, "sentence", page_size=6)])
+    return (doc_id,)
+
+
+@app.cell
+def _(bars, doc_id, mo, need, warehouse):
+    need(doc_id, "Load this paper's own record to compare its words with those of its citers.")
+    words = warehouse.sql(
+        """
+        select
+            term,
+            count(*) as uses,
+            case when term in (select term from novel_terms where doc_id = $1)
+                then 'only its citers' else 'the paper too' end as used_by
+        from citation_contexts anti join stop_words using (term)
+        where cited_id = $1 and regexp_matches(term, '\\pL{3}')
+        group by term order by uses desc, term
+        """,
+        [doc_id],
+    )
+    _novel = words.filter(used_by="only its citers")
+    mo.vstack(
+        [
+            mo.md(f"""
+            ## Novelty
+            {len(_novel):,} of the {len(words):,} words near its citations are not in its own text.
+            """),
+            mo.hstack(
+                [
+                    bars(words.head(20), "term", "uses", "The commonest words", colour="used_by"),
+                    bars(_novel.head(20), "term", "uses", "The commonest novel words"),
+                ],
+                wrap=True,
+            ),
+        ]
+    )
+    return (words,)
+
+
+@app.cell
+def _(bars, doc_id, mo, need, warehouse, words):
+    need(
+        len(words) and warehouse.sql("select count(*) from concept_terms").item(),
+        "Dictionaries and section weights need a thesaurus. Load one with `citemesh fetch mesh`.",
+    )
+    with mo.status.spinner("Looking up the thesaurus"):
+        _single = warehouse.sql(
+            """
+            select citation_term || ' → ' || document_term as pair, relation,
+                count as uses_in_the_paper
+            from single_dictionary where doc_id = ? order by count desc, pair limit 15
+            """,
+            [doc_id],
+        )
+        _joint = warehouse.sql("""
+            select citation_term || ' → ' || document_term as pair, relation,
+                count_documents as papers
+            from joint_dictionary order by papers desc, pair limit 15
+        """)
+        section_weights = warehouse.sql("""
+            select section, weight as "this corpus", published_weight as published
+            from section_weights order by weight desc, section
+        """)
+    mo.vstack(
+        [
+            mo.md("## Dictionaries\nA citer's novel word → its synonym or hypernym in the paper."),
+            mo.hstack(
+                [
+                    bars(_single, "pair", "uses_in_the_paper", "Single: this paper", "relation")
+                    if len(_single)
+                    else mo.md("*This paper has no such pair.*"),
+                    bars(_joint, "pair", "papers", "Joint: all cited papers", "relation"),
+                ],
+                wrap=True,
+            ),
+        ]
+    )
+    return (section_weights,)
+
+
+@app.cell
+def _(bars, mo, section_weights):
+    _weights = section_weights.unpivot(index="section", value_name="weight")
+    mo.vstack(
+        [
+            mo.md("""
+            ## Section weights
+            The share of a section's novel words that the thesaurus links to the cited paper.
+            """),
+            bars(_weights, "section", "weight", colour="variable"),
+        ]
+    )
+
+
+@app.cell
+def _(BLUE, alt, mo, need, warehouse, words):
+    with mo.status.spinner("Counting words by heading"):
+        _entropy = warehouse.sql(
+            "from term_entropy where term in (select unnest(?::varchar[]))",
+            [words["term"].head(25).to_list()],
+        )
+    need(len(_entropy), "Entropy needs MeSH headings. `citemesh ingest` PubMed records.")
+    _points = (
+        alt.Chart(_entropy.sort("entropy"), width=420, height=alt.Step(16))
+        .mark_circle(color=BLUE, size=70, opacity=1)
+        .encode(
+            alt.X("entropy", scale={"zero": False}),
+            alt.Y("term", sort=None, title=None, axis={"grid": True}),
+        )
+    )
+    mo.vstack(
+        [
+            mo.md("## Entropy\nThe lower it is, the more a word tells of the commonest headings."),
+            _points,
+        ]
+    )
+
+
+if __name__ == "__main__":
+    app.run()

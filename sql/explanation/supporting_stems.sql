@@ -1,0 +1,11 @@
+-- One row per explained heading and word of its name that citing articles use for the document.
+select
+    doc_id,
+    label_id,
+    stem_key,
+    label_words.share,
+    [documents.pmid::varchar, documents.pmcid, documents.doi] as identifiers
+from explained
+inner join label_words using (label_id)
+semi join incoming_stems using (doc_id, stem_key)
+inner join documents using (doc_id);
