@@ -3,8 +3,8 @@
 import json
 
 import pytest
-from corpus import article, article_set, mesh_xml
-from reading import fault, read, texts
+from corpus import VOCABULARY, article, article_set, json_lines, mesh_xml
+from reading import fault, read, texts, workbook
 
 from citemesh.readers import tagged
 from citemesh.readers.formats import json_document
@@ -256,6 +256,7 @@ def test_a_text_file_is_one_article(write, title):
         ("a.txt", b"caf\xe9 au lait", "UTF-8"),
         ("a.txt", b"\x7fELF\x02\x01\x01\x00", "does not read"),
         ("a.txt", b"%PDF-1.7\nabc", "PDF"),
+        ("a.xml", "<eSearchResult><Count>0</Count></eSearchResult>", "root <eSearchResult>"),
         ("a.py", "print('Some words')\n", "does not read"),
         ("a.xml", "Service unavailable, try later\n", "does not read"),
     ],
@@ -263,6 +264,28 @@ def test_a_text_file_is_one_article(write, title):
 )
 def test_what_is_no_article_does_not_become_one(write, name, content, cause):
     assert cause in fault(write(name, content))
+
+
+def test_every_format_gets_the_same_headings_and_scores(trained, write):
+    names = {ui: name for ui, name, *_ in VOCABULARY}
+    keys = ("pmid", "title", "abstract", "mesh")
+    rows = [
+        [record["pmid"], record["title"], record["abstract"], [names[ui] for ui in record["mesh"]]]
+        for record in trained.test_records[:10]
+    ]
+    objects = [dict(zip(keys, row, strict=True)) for row in rows]
+    contents = [
+        json_lines(objects),
+        workbook(Data=[keys, *([*row[:3], "; ".join(row[3])] for row in rows)]),
+        "".join(
+            f"PMID- {pmid}\nTI  - {title}\nAB  - {abstract}\nMH  - " + "\nMH  - ".join(mesh) + "\n"
+            for pmid, title, abstract, mesh in rows
+        ),
+    ]
+    paths = [write(f"input-{number}", content) for number, content in enumerate(contents)]
+    first, *others = (trained.model.evaluate(path).to_dict() for path in paths)
+    assert first["headings"]
+    assert others == [first, first]
 
 
 def test_an_unreadable_record_stops_a_prediction_rather_than_vanish(trained, write, cli):

@@ -122,8 +122,10 @@ def test_lists_in_a_cell(write, cell):
 
 
 def test_parquet_lists(write):
-    path = write("a", parquet({"title": ["T"], "mesh": [["Lung", "Rats"]], "references": [[4, 5]]}))
-    (record,) = read(path)
+    columns = {"title": ["T"], "mesh": [["Lung", "Rats"]], "references": [[4, 5]]}
+    columns |= {"date": pa.array([10**18 + 1], pa.timestamp("ns")), "journal": [{"name": "J"}]}
+    (record,) = read(write("a", parquet(columns)))
+    assert (record["year"], record["journal"]) == (2001, "J")
     assert [heading["name"] for heading in record["headings"]] == ["Lung", "Rats"]
     assert [reference["pmid"] for reference in record["reference_list"]] == [4, 5]
 

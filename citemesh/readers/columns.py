@@ -7,8 +7,9 @@ from citemesh.errors import InputError
 
 # Where a file has several names of one field, the earliest listed here is read.
 COLUMN_NAMES = {
-    "id": "id, own id, record id, doc id, document id, article id, paper id, study id, ref id, "
-    "identifier, key, application id, covidence",
+    # In Web of Science's exports UT is the id, and ID holds keywords.
+    "id": "ut, id, own id, record id, doc id, document id, article id, paper id, study id, "
+    "ref id, eid, identifier, key, application id, covidence",
     "pmid": "pmid, pubmed id, pubmed, pubmed identifier, medline pmid, pm",
     "pmcid": "pmcid, pmc",
     "doi": "doi, di",

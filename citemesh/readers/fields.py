@@ -137,6 +137,8 @@ def _joined(fields: Mapping[str, Sequence[Any]], field: str) -> str:
     texts = []
     for value in fields.get(field, ()):
         for part in value if isinstance(value, list) else (value,):
+            if field == "journal" and isinstance(part, dict):
+                part = _first(part, ("title", "name"))
             if not _is_absent(text := cell_text(part, field)):
                 texts.append(text)
     return "\n\n".join(texts)

@@ -127,9 +127,16 @@ def parquet_rows(stream: IO[bytes]) -> Iterator[Row]:
         yield 1, file.schema_arrow.names
         number = 2
         for batch in file.iter_batches(1024):
-            columns = (column.to_pylist() for column in batch.columns)
+            columns = map(_values, batch.columns)
             yield from enumerate(zip(*columns, strict=True), number)
             number += len(batch)
     except pa.ArrowException as error:
         cause = str(error).splitlines()[0]
         raise InputError(f"the file is cut short or damaged ({cause}); write it again") from None
+
+
+def _values(column: Any) -> list[Any]:
+    try:
+        return list(column.to_pylist())
+    except (ValueError, OverflowError):  # Python's dates hold no nanoseconds, and no year 0.
+        return list(column.cast("string").to_pylist())
