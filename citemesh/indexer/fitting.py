@@ -40,7 +40,7 @@ _OF_THE_TEXT = (
 _OF_THE_VECTOR = ("document_cues", "known_features")
 _FOR_THE_FIRST_RANKER = (
     *("neighbour_weights", "neighbour_votes", "label_matches", "loose_matches", "cue_votes"),
-    *("cited_votes", "body_matches"),
+    *("cited_votes", "body_matches", "named_labels"),
 )
 _FOR_THE_SECOND_RANKER = ("scored_documents", "document_stems", "incoming_stems", "familiarity")
 _STATISTICS = (

@@ -27,3 +27,13 @@ class Settings:
     svm: SvmSettings = field(default_factory=SvmSettings)
     first_ranker: RankerSettings = RankerSettings(trees=30, leaves=31, learning_rate=0.25)
     second_ranker: RankerSettings = RankerSettings(trees=180, leaves=63, learning_rate=0.1)
+
+
+# For trying things out: quicker, and a little less accurate.
+FAST = Settings(
+    count_neighbours=15,
+    ranker_documents=3000,
+    svm=SvmSettings(passes=2, min_examples=5, weight_floor=0.1),
+    first_ranker=RankerSettings(trees=15, leaves=31, learning_rate=0.4),
+    second_ranker=RankerSettings(trees=60, leaves=31, learning_rate=0.2),
+)

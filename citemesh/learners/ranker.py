@@ -56,7 +56,9 @@ class Ranker:
         if signals.is_empty():
             return np.empty(0, np.float32)
         matrix = _matrix(signals.select(self._booster.feature_name()))
-        return np.asarray(self._booster.predict(matrix, num_threads=count_cores()), np.float32)
+        # Waking a thread takes longer than scoring one text.
+        threads = min(count_cores(), 1 + len(matrix) // 2000)
+        return np.asarray(self._booster.predict(matrix, num_threads=threads), np.float32)
 
 
 def _matrix(signals: pl.DataFrame) -> NDArray[np.float32]:

@@ -15,7 +15,10 @@ select
     stem_key,
     (dense_rank() over (order by label_id, phrase_key))::integer as phrase_id,
     (idf / sum(idf) over in_phrase)::float as share,
-    row_number() over (in_phrase order by idf desc, stem_key asc) = 1 as is_rarest
+    row_number() over rarest_first = 1 as is_rarest,
+    lead(stem_key) over rarest_first as second_key
 from listed
 inner join stem_weights using (stem_key)
-window in_phrase as (partition by label_id, phrase_key);
+window
+    in_phrase as (partition by label_id, phrase_key),
+    rarest_first as (partition by label_id, phrase_key order by idf desc, stem_key asc);

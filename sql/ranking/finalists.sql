@@ -3,11 +3,10 @@ create or replace table finalists as
 with leaders as (
     select
         doc_id,
-        label_id,
-        first_score,
-        sum(first_score) over (partition by doc_id)::float as sum_scores
+        sum(first_score)::float as sum_scores,
+        unnest(max({ 'first_score': first_score, 'label_id': label_id }, 36), recursive := true)
     from first_scores
-    qualify row_number() over (partition by doc_id order by first_score desc, label_id asc) <= 40
+    group by doc_id
 )
 
 select

@@ -1,7 +1,17 @@
 -- One row per document and shortlisted label. Every other column is an input of the first ranker.
 create or replace table first_signals as
 select
-    shortlist.*,
+    shortlist.doc_id,
+    shortlist.label_id,
+    svm_scores.svm_score,
+    svm_scores.svm_score - score_levels.tenth_svm_score as svm_lead,
+    neighbour_votes.* exclude (doc_id, label_id),
+    neighbour_votes.votes / score_levels.tenth_votes as votes_lead,
+    label_matches.* exclude (doc_id, label_id),
+    loose_matches.* exclude (doc_id, label_id),
+    body_matches.* exclude (doc_id, label_id),
+    cue_votes.* exclude (doc_id, label_id),
+    cited_votes.cited_votes,
     neighbourhoods.* exclude (doc_id),
     neighbour_matches.matched_votes,
     labels.descriptor_class,
@@ -10,14 +20,14 @@ select
     labels.accession_no,
     scored_documents.count_title_words,
     scored_documents.count_abstract_words,
-    (1000 * coalesce(shortlist.body_matches, 0) / scored_documents.count_body_words)::float
+    (1000 * coalesce(body_matches.body_matches, 0) / scored_documents.count_body_words)::float
         as body_density,
     coalesce(journal_priors.share, 0 * length(scored_documents.journal_key)) as journal_prior,
     (
         (neighbour_matches.matched_right_votes + 0.01) / (neighbour_matches.matched_votes + 0.03)
     )::float
         as neighbour_share_right,
-    (shortlist.votes - coalesce(neighbour_matches.matched_right_votes, 0))::float
+    (neighbour_votes.votes - coalesce(neighbour_matches.matched_right_votes, 0))::float
         as unmatched_votes,
     (label_statistics.count_assigned / fold_sizes.count_documents)::float as prior,
     (label_statistics.count_matched / fold_sizes.count_documents)::float as match_prior,
@@ -32,6 +42,14 @@ select
     coalesce(scored_documents.year, neighbourhoods.expected_year) - label_statistics.mean_year
         as years_apart
 from shortlist
+left join svm_scores using (doc_id, label_id)
+left join neighbour_votes using (doc_id, label_id)
+left join label_matches using (doc_id, label_id)
+left join loose_matches using (doc_id, label_id)
+left join body_matches using (doc_id, label_id)
+left join cue_votes using (doc_id, label_id)
+left join cited_votes using (doc_id, label_id)
+left join score_levels using (doc_id)
 inner join scored_documents using (doc_id)
 inner join fold_sizes using (fold)
 inner join labels using (label_id)

@@ -1,13 +1,24 @@
--- One row per document and label of which it has the rarest word of some term: how much of the
--- term is there, weighted by idf, and whether the words stand near each other.
+-- One row per document and label of which it has the two rarest words of some term, or one word
+-- that is most of the term: how much of the term is there, weighted by idf, and whether the words
+-- stand near each other.
 create or replace table loose_matches as
-with anchored as (
+with anchors as (
     select
         document_stems.doc_id,
-        phrase_stems.phrase_id
+        phrase_stems.phrase_id,
+        case when phrase_stems.share > 0.7 then stem_key else phrase_stems.second_key end
+            as stem_key
     from document_stems
     inner join phrase_stems using (stem_key)
     where phrase_stems.is_rarest
+),
+
+anchored as materialized (
+    select
+        anchors.doc_id,
+        anchors.phrase_id
+    from anchors
+    semi join document_stems using (doc_id, stem_key)
 ),
 
 by_phrase as (

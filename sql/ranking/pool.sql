@@ -14,24 +14,7 @@ with proposed as (
     select
         doc_id,
         label_id
-    from label_matches
-    union all
-    select
-        doc_id,
-        label_id
-    from cited_votes
-    union all
-    select
-        doc_id,
-        label_id
-    from loose_matches
-    where share_present > 0.75
-    union all
-    select
-        doc_id,
-        label_id
-    from body_matches
-    where body_paragraphs >= 3
+    from named_labels
     union all
     select
         scored_documents.doc_id,

@@ -23,16 +23,17 @@ select
     part,
     position,
     word_no::integer as word_no,
-    unnest([1, 2, 3, 4, 5, 6]) as count_words,
-    unnest([
-        key_1,
-        key_1 + key_2,
-        key_1 + key_2 + key_3,
-        key_1 + key_2 + key_3 + key_4,
-        key_1 + key_2 + key_3 + key_4 + key_5,
-        key_1 + key_2 + key_3 + key_4 + key_5 + key_6
-    ]) as phrase_key
-from following;
+    lengths.count_words,
+    key_1 + case lengths.count_words
+        when 1 then 0
+        when 2 then key_2
+        when 3 then key_2 + key_3
+        when 4 then key_2 + key_3 + key_4
+        when 5 then key_2 + key_3 + key_4 + key_5
+        else key_2 + key_3 + key_4 + key_5 + key_6
+    end as phrase_key
+from following
+cross join (values (1), (2), (3), (4), (5), (6)) as lengths (count_words);
 
 comment on view word_runs is
 'One row per run of one to six words, linking words aside. No key past a paragraph''s end.';
