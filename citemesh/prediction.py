@@ -20,12 +20,10 @@ from citemesh.readers.items import Record
 from citemesh.readers.sources import find_sources
 from citemesh.readers.units import FileRead, Unit, read_units
 from citemesh.store import sql_files, warehouse_file
+from citemesh.store.batches import batch_slices
 from citemesh.store.database import Database
 from citemesh.store.loading import STATEMENT_BYTES, store_batch
 from citemesh.store.selection import DocIds
-
-BATCH_DOCUMENTS = 4000
-EXPLAINED_BATCH_DOCUMENTS = 1000
 
 WARNINGS = {
     "blank": "there is no text to index",
@@ -94,10 +92,10 @@ def predict_documents(
     policy: Policy | None = None,
 ) -> Iterator[Predictions]:
     policy = policy or Policy(model.card["cut_off"])
-    step = EXPLAINED_BATCH_DOCUMENTS if policy.explain else BATCH_DOCUMENTS
-    for start in range(0, len(doc_ids), step):
-        progress("Suggesting headings", start / len(doc_ids))
-        yield _predict_batch(model, warehouse, doc_ids[start : start + step], policy)
+    # Evidence takes about three times the memory of the signals alone.
+    for rows in batch_slices(warehouse, doc_ids, load=3 if policy.explain else 1):
+        progress("Suggesting headings", rows.start / len(doc_ids))
+        yield _predict_batch(model, warehouse, doc_ids[rows], policy)
 
 
 def _predict_batch(

@@ -21,15 +21,15 @@ _WORDS_PER_DOCUMENT = 400
 _BATCH_WORDS = 3000 * _WORDS_PER_DOCUMENT
 
 
-def batch_slices(warehouse: Database, doc_ids: DocIds) -> list[slice]:
-    """Runs of documents that take about the same, bounded, memory."""
-    if len(doc_ids) == 1:
-        return [slice(0, 1)]
+def batch_slices(warehouse: Database, doc_ids: DocIds, load: int = 1) -> list[slice]:
+    """Runs of documents that take about the same, bounded, memory. `load` makes them shorter."""
+    if len(doc_ids) <= 1:
+        return [slice(0, 1)] * len(doc_ids)
     warehouse.select(doc_ids)
     lengths = warehouse.arrow(sql_files.script("training/document_lengths"))
     order = np.searchsorted(lengths["doc_id"].to_numpy(), doc_ids)
     costs = np.maximum(lengths["count_words"].to_numpy()[order], _WORDS_PER_DOCUMENT).cumsum()
-    count_batches = -(-costs[-1] // _BATCH_WORDS)
+    count_batches = -(-load * costs[-1] // _BATCH_WORDS)
     ends = np.searchsorted(costs, np.linspace(0, costs[-1], count_batches + 1)[1:], "right")
     edges = np.unique([0, *ends]).tolist()
     return [slice(start, end) for start, end in itertools.pairwise(edges)]
