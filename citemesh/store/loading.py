@@ -62,6 +62,7 @@ def store_batch(database: Database, batch: Batch, files: Sequence[FileRead]) -> 
 
 def _add_words(database: Database) -> None:
     """Stem those of `incoming_words` that the warehouse has not seen."""
+    database.run("load/list_words")
     if new_words := database.arrow(sql_files.script("load/find_new_words")):
         with database.lend(stemmed_words=with_stems(new_words)):
             database.run("load/add_words")

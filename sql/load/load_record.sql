@@ -140,6 +140,17 @@ select
     len(terms) as count_words
 from incoming_paragraphs;
 
+create or replace temp table batch_word_ids as
+select
+    term,
+    word_id
+from words
+semi join batch_words using (term);
+
+-- DuckDB takes an unnested list for small, and would hash the tokens, not the words. That is
+-- slower, and leaves the tokens out of order, so that they compress badly.
+set disabled_optimizers = 'join_order,build_side_probe_side';
+
 insert into record_tokens by name
 with split as (
     select
@@ -154,6 +165,8 @@ select
     split.record_id,
     split.paragraph_no,
     split.word_no,
-    words.word_id
+    batch_word_ids.word_id
 from split
-inner join words using (term);
+inner join batch_word_ids using (term);
+
+reset disabled_optimizers;

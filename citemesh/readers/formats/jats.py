@@ -30,7 +30,10 @@ def split(stream: IO[bytes], context: Context) -> Iterator[Chunk]:
 
 
 def parse(chunk: Chunk, context: Context) -> Iterator[Record | Rejection]:
-    root = parse_xml(chunk._replace(content=with_numbered_entities(chunk.content)))
+    try:
+        root = parse_xml(chunk)
+    except InputError:  # Few articles use the DTD's entities, and looking for them takes time.
+        root = parse_xml(chunk._replace(content=with_numbered_entities(chunk.content)))
     if _local_name(root) == "article":
         yield _record(root)
         return
