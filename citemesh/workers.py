@@ -34,8 +34,8 @@ class Worker:
                 **os.environ,
                 "PYTHONPATH": os.pathsep.join(sys.path),
             },
-            # Ctrl-C is for the parent alone.
-            start_new_session=True,
+            # Ctrl-C is for the parent alone. A new session would escape `nice` on Linux.
+            process_group=0,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
 
