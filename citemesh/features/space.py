@@ -125,17 +125,15 @@ def learn_block(
 ) -> tuple[sparse.csr_array, pl.Series]:
     """A family's matrix over the features of `min_documents` or more, and those, sorted."""
     rows, is_binary = _rows(scratch, Family.of(label))
-    encoded = pc.dictionary_encode(rows["feature"]).combine_chunks()
-    names = pl.Series("feature", encoded.dictionary, pl.String)
-    # Occurrences are at least as many as documents, so this drops the bulk of the rare early.
-    frequent = np.flatnonzero(np.bincount(encoded.indices.to_numpy()) >= min_documents)
-    in_order = frequent[names.gather(frequent).arg_sort().to_numpy()]
-    numbers = np.full(len(names), -1, np.int32)
-    numbers[in_order] = np.arange(len(in_order))
-    placed = numbers[encoded.indices.to_numpy()]
-    block = _block(rows, pa.array(placed, mask=placed < 0), doc_ids, len(in_order), is_binary)
-    is_kept = np.bincount(block.indices, minlength=len(in_order)) >= min_documents
-    return block if is_kept.all() else block[:, is_kept], names.gather(in_order[is_kept])
+    # The rows come sorted by feature, so each run of them is a column and nothing is hashed.
+    features = rows["feature"]
+    is_first = np.ones(len(rows), bool)
+    is_first[1:] = pc.not_equal(features[1:], features[:-1]).to_numpy()
+    names = pl.Series("feature", features.filter(is_first), pl.String)
+    numbers = pa.array(np.cumsum(is_first, dtype=np.int32) - 1)
+    block = _block(rows, numbers, doc_ids, len(names), is_binary)
+    is_kept = np.bincount(block.indices, minlength=len(names)) >= min_documents
+    return (block, names) if is_kept.all() else (block[:, is_kept], names.filter(is_kept))
 
 
 def joined(blocks: Mapping[str, sparse.csr_array]) -> sparse.csr_array:

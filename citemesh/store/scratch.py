@@ -52,7 +52,10 @@ class Scratch(Database):
         self._warehouse = warehouse
 
     def build(self, *names: str, as_views: bool = False) -> None:
-        """Make these relations and what they need, unless they are there already."""
+        """Make these relations and what they need, unless they are there already.
+
+        `as_views` suits relations that are read once, and never changed.
+        """
         inputs = sql_files.layer("inputs")
         streamed = _STREAMED.union(names if as_views else ())
         present = self.relations()
@@ -61,7 +64,11 @@ class Scratch(Database):
                 self.store(name, self.tables[name])
             elif name in inputs:
                 assert self._warehouse is not None
-                self.store(name, self._warehouse.arrow(inputs[name]))
+                rows = self._warehouse.arrow(inputs[name])
+                if as_views and name == "tokens":  # The largest by far: spare it a second copy.
+                    self._connection.register(name, rows)
+                else:
+                    self.store(name, rows)
             elif name in ANNOTATORS:
                 self.store(name, self._annotated(name))
             else:

@@ -1,6 +1,6 @@
 -- After Schwartz and Hearst 2003: the long form is the fewest words before the bracket that start
 -- with the short form's first letter and hold the rest in order. A short form is one word with a
--- capital, so "(Smith et al., 2004)" is none.
+-- capital that no year follows, so neither "(Smith et al., 2004)" nor "(Smith, 2004)" is one.
 create or replace view abbreviations as
 with cut as (
     select
@@ -28,7 +28,9 @@ brackets as (
         doc_id,
         paragraph_id,
         split_words(piece) as terms,
-        regexp_extract(lead(piece) over so_far, '^(\pL[\pL\pN]{1,9})[);,]', 1) as short_form,
+        regexp_extract(
+            lead(piece) over so_far, '^(\pL[\pL\pN]{1,9})(?:\)|[;,]\s*(?:[^\s\d]|\d{1,3}\D))', 1
+        ) as short_form,
         (words_before + sum(len(terms)) over so_far + 1)::integer as position
     from pieces
     window so_far as (partition by doc_id, paragraph_id order by piece_no)
@@ -57,7 +59,7 @@ fitting as (
         count_words::integer as count_words,
         array_to_string(last_terms[-count_words:], ' ') as long_form
     from candidates
-    where long_form like letters and length(long_form) > length(short_form)
+    where long_form like letters and not list_contains(split_words(long_form), lower(short_form))
 )
 
 select
