@@ -54,9 +54,10 @@ def test_a_comparison_uses_dev_unless_told_otherwise(load, warehouse, write, cli
     [
         '{"pmid": 301, "headings": [{"ui": "D900003"}, {"name": "Nonsense"}]}\n'
         '{"id": "302", "headings": []}\n',
-        "\ufeffPMID;Heading\r\n301;asthma\r\n\r\n301;Nonsense\r\n301;ASTHMA\r\n302;\r\n",
-        "id\tlabels\n301\t<http://id.nlm.nih.gov/mesh/D900003>|Nonsense\n302\t\n999\tLung\n",
-        '{"documents": [{"pmid": "301", "labels": ["D900003", "D1"]}, {"pmid": 302, "labels": []}]}',
+        "\ufeffOur run\r\nPMID;Heading\r\n301;asthma\r\n\r\n301;Nonsense\r\n301;ASTHMA\r\n302;\r\n",
+        "pmid\tlabels\n301\t<http://id.nlm.nih.gov/mesh/D900003>|Nonsense\n302\t\n999\tLung\n",
+        '{"documents": [{"pmid": "301", "labels": ["D900003", "D1"]}, {"pmid": 302, "labels": []},'
+        '{"pmid": null, "id": "303", "labels": ["D1"]}]}',
     ],
 )
 def test_either_side_may_be_a_file_of_another_system(trained, write, text):
@@ -64,7 +65,7 @@ def test_either_side_may_be_a_file_of_another_system(trained, write, text):
     gold = write("gold.jsonl", json_lines([first, second]))
     ui, name = next(entry[:2] for entry in VOCABULARY if entry[0] == first["mesh"][0])
     text = text.replace("D900003", ui).replace("asthma", name).replace("ASTHMA", name.upper())
-    found = trained.warehouse.compare(write("theirs", text), gold, "pmid > 300")
+    found = trained.warehouse.compare(write("theirs.csv", text), gold, "pmid > 300")
     count_gold = len(first["mesh"] + second["mesh"])
     assert (found.count_documents, found.count_uncovered) == (2, 58)
     assert found.micro_f[:2] == pytest.approx((2 / (2 + count_gold), 1))
@@ -80,14 +81,14 @@ def test_a_model_equals_its_own_output_on_the_documents_outside_training(trained
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("a,b\n1,2\n", "not a file of predictions"),
+        ("pmid,b\n1,2\n", "not a file of predictions"),
         ("{", "cannot be read"),
-        ("id,ui\n9999,D1\n", "covers none"),
+        ("pmid,ui\n9999,D1\n", "covers none"),
     ],
 )
 def test_a_wrong_file_is_named(trained, write, text, cause):
     with pytest.raises(CitemeshError, match=f"theirs.*{cause}"):
-        trained.warehouse.compare(trained.model, write("theirs", text))
+        trained.warehouse.compare(trained.model, write("theirs.csv", text))
 
 
 def test_the_interval_is_paired_and_as_wide_as_theory_says():

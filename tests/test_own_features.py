@@ -80,7 +80,7 @@ def test_a_view_may_read_views_and_word_lists_but_no_copy_of_labels(load, wareho
             create table wanted as select 'asthma' as term;
             create view hits as select doc_id, term from tokens semi join wanted using (term);
             create view Mine as select doc_id, term as feature, 1 as value from hits;
-            create table copied as select doc_id, descriptor_ui as feature, 1 as value from headings;
+            create table copied as select doc_id, descriptor_ui as feature from headings;
             create view cheat as from copied;
         """)
     model = citemesh.load_model(warehouse.train(features="MINE", headings="Asthma").path)

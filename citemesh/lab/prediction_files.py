@@ -1,6 +1,5 @@
 """Suggestions that another system wrote to a file."""
 
-import glob
 import json
 import re
 from collections.abc import Iterator
@@ -9,17 +8,30 @@ from typing import Any
 
 import polars as pl
 
-from citemesh.errors import InputError, QueryError
+from citemesh.errors import InputError
 from citemesh.readers.fields import parse_heading
+from citemesh.readers.format import ReadOptions
 from citemesh.readers.identifiers import parse_doi, parse_pmid
+from citemesh.readers.tables import read_table
+from citemesh.readers.text import head_text, lines_of
 from citemesh.store import sql_files
 from citemesh.store.database import Database
 
-_ID_KEYS = ("pmid", "id", "doc_id", "document_id", "doi")
+_OWN_ID_KEYS = ("id", "doc_id", "document_id")
+_ID_KEYS = ("pmid", "doi", *_OWN_ID_KEYS)
 _LIST_KEYS = ("headings", "labels", "results", "mesh")
 _HEADING_KEYS = ("ui", "descriptor_ui", "uri", "name", "heading", "label")
+_SCHEMA = {
+    "entry_no": pl.Int64,
+    "pmid": pl.Int64,
+    "doi": pl.String,
+    "id": pl.String,
+    "id_as_pmid": pl.Int64,
+    "descriptor_ui": pl.String,
+    "name": pl.String,
+}
 _SHAPES = (
-    "give JSON, JSON Lines, CSV or Parquet with `pmid` or `id`, and `headings` or `ui`, "
+    "give JSON or a table with `pmid` or `id`, and `headings` or `ui`, "
     "as `citemesh predict` writes them"
 )
 
@@ -29,41 +41,49 @@ def read_predictions(warehouse: Database, path: Path) -> pl.DataFrame:
 
     Documents that the warehouse lacks are left out. An unknown heading stands for itself.
     """
-    rows = [pair for entry in _entries(warehouse, path) for pair in _pairs(entry, path)]
-    schema = {"pmid": pl.Int64, **dict.fromkeys(("doi", "id", "descriptor_ui", "name"), pl.String)}
-    with warehouse.lend(given_predictions=pl.DataFrame(rows, schema, orient="row")):
+    rows = [
+        (number, *pair)
+        for number, entry in enumerate(_entries(path))
+        for pair in _pairs(entry, path)
+    ]
+    with warehouse.lend(given_predictions=pl.DataFrame(rows, _SCHEMA, orient="row")):
         return warehouse.frame(sql_files.script("collecting/resolved_predictions"))
 
 
-def _entries(warehouse: Database, path: Path) -> list[Any]:
+def _entries(path: Path) -> list[Any]:
     with path.open("rb") as stream:
-        head = stream.read(1000).decode("utf-8-sig", "ignore").lstrip()
+        head = head_text(stream.read(1000)).lstrip()
+        if re.match(r"\d+\|[^|]+\|[CD]\d", head):
+            raise InputError(f"{path} is MTI's output; ingest it, and compare with the word `mti`")
+        if head.startswith(("{", "[")):
+            stream.seek(0)
+            try:
+                return _json_entries(list(lines_of(stream)))
+            except ValueError as error:
+                raise InputError(f"{path} cannot be read ({error}); {_SHAPES}") from None
+    table = read_table(path, ReadOptions())
+    if table is None:
+        raise InputError(f"{path} is not a file of predictions; {_SHAPES}")
+    return [dict(zip(table.header, cells, strict=True)) for _, cells in table.rows]
+
+
+def _json_entries(lines: list[str]) -> list[Any]:
     try:
-        if head.startswith("PAR1"):
-            return pl.read_parquet(path, glob=False).to_dicts()
-        if re.match(r"\d+\|", head):
-            raise InputError(
-                f"{path} looks like MTI's output; ingest it, and compare with the word `mti`"
-            )
-        if not head.startswith(("{", "[")):
-            query = "from read_csv(?, all_varchar = true, header = true)"
-            return warehouse.frame(query, [glob.escape(str(path))]).to_dicts()
-        text = path.read_text("utf-8-sig")
-        try:
-            whole = json.loads(text)
-        except json.JSONDecodeError:
-            return [json.loads(line) for line in text.split("\n") if line.strip()]
-        return whole if isinstance(whole, list) else whole.get("documents", [whole])
-    except (ValueError, QueryError, pl.exceptions.PolarsError) as error:
-        raise InputError(f"{path} cannot be read ({str(error)[:100]}); {_SHAPES}") from None
+        whole = json.loads("".join(lines))
+    except json.JSONDecodeError:
+        return [json.loads(line) for line in lines if line.strip()]
+    return whole if isinstance(whole, list) else whole.get("documents", [whole])
 
 
 def _pairs(entry: Any, path: Path) -> Iterator[tuple[Any, ...]]:
     fields = _lower_keys(entry) if isinstance(entry, dict) else {}
     if fields.keys().isdisjoint(_ID_KEYS) or fields.keys().isdisjoint(_LIST_KEYS + _HEADING_KEYS):
         raise InputError(f"{path} is not a file of predictions; {_SHAPES}")
-    identifier = str(_first(fields, _ID_KEYS) or "").strip()
-    identity = (parse_pmid(identifier), parse_doi(str(fields.get("doi") or identifier)), identifier)
+    pmid, doi = (str(fields.get(key) or "") for key in ("pmid", "doi"))
+    own_id = str(_first(fields, _OWN_ID_KEYS) or "").strip()
+    # Beside an empty `pmid`, a number under `id` is the user's own and no PMID.
+    id_as_pmid = None if "pmid" in fields else parse_pmid(own_id)
+    identity = (parse_pmid(pmid), parse_doi(doi or own_id), own_id, id_as_pmid)
     listed = _first(fields, _LIST_KEYS) or [fields]
     yield *identity, None, None
     for item in re.split("[;|]", listed) if isinstance(listed, str) else listed:

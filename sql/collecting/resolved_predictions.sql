@@ -1,9 +1,11 @@
 -- One row per document and heading of `given_predictions`, in the warehouse's own ids.
 with identities as (
     select distinct
-        id,
+        entry_no,
         pmid,
-        doi
+        doi,
+        id,
+        id_as_pmid
     from given_predictions
 ),
 
@@ -18,13 +20,20 @@ own_ids as (
 
 identified as (
     select
-        identities.id,
-        coalesce(by_pmid.doc_id, by_doi.doc_id, own_ids.doc_id, by_id.doc_id) as doc_id
+        identities.entry_no,
+        case
+            when identities.pmid is not null then by_pmid.doc_id
+            else coalesce(by_doi.doc_id, own_ids.doc_id, by_id.doc_id)
+        end as doc_id
     from identities
     left join documents as by_pmid on identities.pmid = by_pmid.pmid
     left join documents as by_doi on identities.doi = by_doi.doi
     left join own_ids on identities.id = own_ids.id
-    left join documents as by_id on try_cast(identities.id as bigint) = by_id.doc_id
+    -- A document with no PMID has a negative doc_id, which `predict` writes for want of any other.
+    left join documents as by_id
+        on
+            coalesce(identities.id_as_pmid, least(try_cast(identities.id as bigint), 0))
+            = by_id.doc_id
 ),
 
 terms as (
@@ -56,6 +65,6 @@ select distinct
     coalesce(given_predictions.descriptor_ui, names.descriptor_ui, given_predictions.name)
         as descriptor_ui
 from given_predictions
-inner join identified using (id)
+inner join identified using (entry_no)
 left join names on lower(given_predictions.name) = names.name
 where identified.doc_id is not null;
