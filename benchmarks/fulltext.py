@@ -7,6 +7,8 @@ import tempfile
 import time
 from pathlib import Path
 
+import polars as pl
+
 import citemesh
 from benchmarks import harness
 
@@ -26,6 +28,38 @@ CITED = """
     select cited_id from citations where cited_id is not null
     group by cited_id order by count(*) desc, cited_id
 """
+BEST = "citations + Joint dictionary (syn)"
+FINDINGS = {
+    "Labelled documents with a context": ("corpus", "Targets", "Count", ",.0f"),
+    "Of those, with a body": ("corpus", "Targets with a body", "Count", ",.0f"),
+    "Contexts per document": ("corpus", "Contexts per target", "Count", ".1f"),
+    "New terms with a synonym in the cited full text": (
+        *("table_2", "Real citations, targets with a body", "Synonyms", ".1%"),
+    ),
+    "The same for random contexts": (
+        *("table_2", "Random citations, targets with a body", "Synonyms", ".1%"),
+    ),
+    "Correlation of entropy and section weight": (
+        *("correlations", "Mean section weight", "Pearson's r", ".2f"),
+    ),
+    "Cross-validated F: text alone": ("table_6", "Baseline", "F", ".3f"),
+    "with contexts": ("table_6", "Citations", "F", ".3f"),
+    "with random contexts": ("table_6", "Random citations (control)", "F", ".3f"),
+    "with the paper's best run": ("table_8", "Section and distance", "F", ".3f"),
+    "Held-out F: text alone": ("table_10", "SVM, baseline", "F", ".3f"),
+    "with the paper's best run, held out": ("table_10", f"SVM, {BEST}", "F", ".3f"),
+    "Documents with a body, F: full text": ("table_5b", "SVM, filtered", "Full text F", ".3f"),
+    "abstract only": ("table_5b", "SVM, filtered", "Abstract F", ".3f"),
+}
+
+
+def publish_findings(path):
+    cells = {row[:3]: row[3:5] for row in pl.read_parquet(path).rows()}
+    rows = [
+        (label, *("" if figure is None else format(figure, shape) for figure in cells[*key]))
+        for label, (*key, shape) in FINDINGS.items()
+    ]
+    harness.publish("citation-contexts.md", "findings", ["", "Measured", "Published"], rows)
 
 
 def seconds_for_contexts(warehouse, doc_id):
@@ -48,7 +82,7 @@ def main():
         peer = harness.timed(sys.executable, "-W", "ignore", "-c", PEER, articles)
         ingest = (*harness.CITEMESH, "ingest", "--warehouse", path)
         load = harness.timed(*ingest, articles)
-        harness.timed(*ingest, arguments.data / "mesh", arguments.data / "abstracts")
+        harness.timed(*ingest, *(arguments.data / part for part in ("mesh", "abstracts", "mti")))
         warehouse = citemesh.open_warehouse(path)
         cited = warehouse.sql(CITED)["cited_id"]
         times = [seconds_for_contexts(warehouse, doc_id) for doc_id in cited[:: len(cited) // 40]]
@@ -72,6 +106,7 @@ def main():
                 *harness.CITEMESH, "experiment", "citation-contexts", "--warehouse", path
             )
             print(run.output)
+            publish_findings(Path(name, "runs", "citation-contexts", "numbers.parquet"))
             rows.append(("The experiment", f"{run.seconds:.0f} s", f"{run.peak_megabytes:,.0f} MB"))
     harness.publish("citation-contexts.md", "fulltext-speed", ["Job", "Time", "Memory"], rows)
 

@@ -1,3 +1,4 @@
+import json
 import random
 
 import numpy as np
@@ -86,6 +87,18 @@ def test_held_out_labels_change_no_prediction(load, warehouse, tmp_path):
     _, after = held_out()
     assert before.gold.any() and not after.gold.any()
     assert before.predicted.any() and np.array_equal(before.predicted, after.predicted)
+
+
+def test_citation_families_train_and_predict(load, cli):
+    records, review = cited_corpus(90)
+    records = [record | {"title": f"Acetylsalicylic acid {record['pmid']}"} for record in records]
+    load(mesh_xml(), json_lines(records), review.replace("<p>", "<p>Aspirin and "))
+    families = "citation_stems,weighted_citation_stems,citation_synonyms"
+    trained = cli(f"train --features {families} --learner svm --model cited --where 'pmid <= 70'")
+    assert trained.status == 0, trained.err
+    scored = cli("evaluate --model cited --where 'pmid > 70' --format json")
+    assert scored.status == 0, scored.err
+    assert json.loads(scored.out)["micro_f"] > 0.9  # The abstracts alone say nothing.
 
 
 def test_scores_and_tests():

@@ -241,3 +241,14 @@ def test_the_paper_s_weight_of_the_discussion():
         scratch.build("section_weights")
         weights = dict(scratch.rows("select section, round(weight, 2) from section_weights"))
     assert (weights["discussion"], weights["results"]) == (0.27, 0)
+
+
+def test_any_thesaurus_gives_related_terms(load, rows):
+    ontology = """format-version: 1.4\nontology: xo\n
+[Term]\nid: XO:1\nname: Injury\n
+[Term]\nid: XO:2\nname: Burn\nsynonym: "Thermal wound" EXACT []\nis_a: XO:1\n"""
+    load(ontology, json_lines([{"pmid": 1, "title": "A burn"}]))
+    assert rows("from related_terms where term = 'burn' order by related_term") == [
+        ("burn", "injury", "hypernym"),
+        ("burn", "thermal wound", "synonym"),
+    ]

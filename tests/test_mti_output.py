@@ -24,7 +24,7 @@ def test_names_resolve_when_mesh_and_the_article_come_later(load, rows):
 
 
 def test_a_later_file_replaces_an_article_s_suggestions(load, rows):
-    load(mesh_xml(), article_set(article(7), article(8)), OUTPUT + "8|Rats|C0000009|5\n")
+    load(mesh_xml(), article_set(article(7), article(8)), OUTPUT + "-\r8|Rats|C0000009|5\r")
     load("\ufeff7|Lung|C0000006|12\r\n")
     assert sorted(rows(QUERY)) == [(7, "D900010", 1), (8, "D900008", 1)]
 

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from typing import IO, NamedTuple
 
 from citemesh.errors import InputError
-from citemesh.readers.format import CHUNK_BYTES, Chunk, Context, Format
+from citemesh.readers.format import Chunk, Context, Format
 from citemesh.readers.identifiers import parse_pmid
 from citemesh.readers.items import Rejection, tidy
+from citemesh.readers.text import head_text, in_chunks, lines_of
 
 _FIRST_LINE = re.compile(r"[\s-]*\d+ *\|[^|\n]+\| *[CD]\d+ *\| *-?\d")
 _REPLACEMENT = re.compile(r'Entry Term Replacement for "([^"]+)"')
@@ -24,19 +25,16 @@ class MtiSuggestion(NamedTuple):
 
 
 def recognises(head: bytes, context: Context) -> bool:
-    return bool(_FIRST_LINE.match(head.decode("utf-8-sig", "ignore")))
+    return bool(_FIRST_LINE.match(head_text(head)))
 
 
 def split(stream: IO[bytes], context: Context) -> Iterator[Chunk]:
-    line_no = 1
-    for lines in iter(lambda: stream.readlines(CHUNK_BYTES), []):
-        yield Chunk(lines, line_no)
-        line_no += len(lines)
+    return map(Chunk, in_chunks(enumerate(lines_of(stream), 1), lambda entry: len(entry[1])))
 
 
 def parse(chunk: Chunk, context: Context) -> Iterator[MtiSuggestion | Rejection]:
-    for line_no, line in enumerate(chunk.content, chunk.first_line):
-        if text := line.decode("utf-8-sig", "replace").strip("-| \t\r\n"):
+    for line_no, line in chunk.content:
+        if text := line.strip("-| \t\r\n"):
             try:
                 yield _suggestion(line_no, [tidy(field) for field in text.split("|")])
             except InputError as error:

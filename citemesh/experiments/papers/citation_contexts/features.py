@@ -66,7 +66,9 @@ class Features:
         """Labels enter the scratch database for this query alone, and no feature reads them."""
         self._prepare(Contexts())
         self._scratch.build("term_counts", "citation_term_statistics")
-        labels = self._corpus.development_labels
+        labels = self._corpus.development_labels.join(
+            self._corpus.classes, on="descriptor_ui", how="semi"
+        )
         self._scratch.store("headings", labels.select("doc_id", "descriptor_ui"))
         self._scratch.store("class_names", self._corpus.classes.select("descriptor_ui", "name"))
         quality = self._query("term_quality")

@@ -121,7 +121,7 @@ def entropy_blocks(cells: Cells, features: Features) -> list[Block]:
             "table_4",
             "Table 4. The terms of lowest entropy",
             lowest.hstack(theirs.head(len(lowest))),
-            "Among the development documents' own words that are in 1% of them or more.",
+            "Among the words of at least 1% of the development documents that have a class.",
         ),
         _scatter(3, cited, "mean_section_weight", published.SECTION_CORRELATION),
         _scatter(4, cited, "mean_distance", published.DISTANCE_CORRELATION),
@@ -156,7 +156,7 @@ def _scatter(number: int, terms: pl.DataFrame, column: str, theirs: float) -> Fi
     )
     trend = axes.transform_regression(column, "entropy").mark_line(color="#c2571a")
     note = (
-        f"Each point is one of {len(frame):,} words that both contexts and 1% of the development "
+        f"{len(shown):,} of the {len(frame):,} words that both contexts and 1% of the development "
         f"documents use. r = {cell.measured:.2f}; published {theirs:.2f}."
     )
     chart = axes.mark_circle(size=14, opacity=0.35, color="#1f5fa8", aria=False) + trend
