@@ -108,19 +108,23 @@ def svm_columns(data: Path, folder: Path) -> None:
 
 def tables(data: Path, folder: Path) -> None:
     run, store = _experiment(data, folder)
-    [(boosting,)] = store.sql("""
-        select (scores -> 'fitting_seconds' ->> 'adaboost')::double from runs
-        where kind = 'experiment' order by finished_at desc limit 1
-    """).rows()
+    report = store.path.parent / "runs" / "feature-engineering"
+    set_ups = pl.read_parquet(report / "all_scores.parquet")
+    boosting = set_ups.filter(pl.col("learner").str.starts_with("adaboost"))["seconds"].sum()
     rows = [["All but AdaBoost", f"{run.seconds - boosting:.0f}"], ["AdaBoost", f"{boosting:.0f}"]]
     publish(_PAGE, "time", ["Part", "Seconds"], rows)
-    publish_report(store.path.parent / "runs" / "feature-engineering")
+    publish_report(report)
 
 
 def publish_report(report: Path) -> None:
     """Tables 2 to 6 with F alone, and the verdicts."""
     numbers = pl.read_parquet(report / "numbers.parquet").filter(
-        pl.col("table") != "table_1", ~pl.col("column").str.contains(r"\b[PR]$")
+        pl.col("table") != "table_1", ~pl.col("column").is_in(["Precision", "Recall"])
+    )
+    halves = {"table_6a": "SVM for F", "table_6b": "Ada over"}
+    numbers = numbers.with_columns(
+        column=pl.col("table").replace_strict(halves, default=pl.col("column")),
+        table=pl.col("table").str.strip_chars_end("ab"),
     )
     for (table,), cells in numbers.group_by("table"):
         shown = [

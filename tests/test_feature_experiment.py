@@ -26,7 +26,9 @@ def test_the_experiment_resumes_and_says_what_it_cannot_measure(load, rows, ware
     assert fitted.count(fitted[0]) == 1
 
     numbers = pl.read_parquet(outcome.page.with_name("numbers.parquet"))
-    assert numbers["table"].unique().sort().to_list() == [f"table_{n}" for n in range(1, 7)]
+    assert numbers["table"].unique().sort().to_list() == [
+        f"table_{n}" for n in (*"12345", "6a", "6b")
+    ]
     assert (numbers["measured"].is_null() == numbers["reason"].is_not_null()).all()
     table_2 = numbers.filter(table="table_2", column="SVM for F").rows_by_key(
         "row", named=True, unique=True

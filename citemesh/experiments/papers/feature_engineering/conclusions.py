@@ -65,6 +65,11 @@ def judge(study: Study) -> list[Verdict]:
             study.result(SVM, UNIGRAM),
             study.result(SVM, design.by_frequency(UNIGRAM)),
         ),
+        _higher(
+            "PRC's suggestions alone beat unigrams, for the plain SVM",
+            study.result(SVM, ("prc_headings",)),
+            study.result(SVM, UNIGRAM),
+        ),
         _higher("Concepts add to unigrams", tuned((*UNIGRAM, "concept_ids")), unigram),
         _higher("MMI and PRC add to unigrams", tuned((*UNIGRAM, *design.COMPONENTS)), unigram),
         _higher(

@@ -24,7 +24,7 @@ from citemesh.experiments.papers.feature_engineering.study import (
 )
 from citemesh.experiments.report import Cell, Figure, Listing, Table, Text
 
-_MEASURES = ("P", "R", "F")
+_MEASURES = ("Precision", "Recall", "F")
 _PARTNERS = {SVM_F: SVM, ADA_OVER: ADA}
 
 
@@ -58,7 +58,7 @@ def method(study: Study) -> Text:
             f"{roles['count_held_out_sentences']:,} sentences of the fifth that was held out. "
             f"Always choosing the commonest role gives {roles['commonest_role_accuracy']:.1%}."
         )
-    seconds = fitting_seconds(study)
+    seconds = _fitting_seconds(study)
     paragraphs.append(
         f"With the matrices built, fitting and scoring took {seconds['svm']:,.0f} s for the SVM "
         f"columns and {seconds['adaboost']:,.0f} s for the AdaBoost columns."
@@ -66,7 +66,7 @@ def method(study: Study) -> Text:
     return Text("method", "Method", paragraphs)
 
 
-def fitting_seconds(study: Study) -> dict[str, float]:
+def _fitting_seconds(study: Study) -> dict[str, float]:
     return {
         kind: sum(
             result.seconds
@@ -107,10 +107,11 @@ def table_2(study: Study) -> Table:
 
 
 def table_3(study: Study) -> Table:
-    baseline, cells = study.result(SVM_F, design.UNIGRAM), []
+    baseline = study.result(SVM_F, design.UNIGRAM)
+    cells: list[Cell] = []
     for row in design.TABLE_3:
         result = study.result(SVM_F, row.labels)
-        cells += _three(row.title, "", result, row.published, _mark(result, baseline))
+        cells += _three(row.title, result, row.published, _mark(result, baseline))
     note = "SVM for F, binary features. * and ↓: better or worse than unigrams."
     return Table("table_3", "Table 3. Telling title from abstract (TIAB)", cells, "Features", note)
 
@@ -123,21 +124,21 @@ def table_4(study: Study) -> Table:
             binary = study.result(learner, row.labels)
             counted = study.result(learner, design.by_frequency(row.labels))
             marks = [_mark(*pair).strip("↓") for pair in ((binary, counted), (counted, binary))]
-            cells += _three(title, "Binary ", binary, row.published[:3], marks[0])
-            cells += _three(title, "TF ", counted, row.published[3:], marks[1])
-    note = "*: better than the other half of the row."
+            cells += _three(f"{title}, binary", binary, row.published[:3], marks[0])
+            cells += _three(f"{title}, TF", counted, row.published[3:], marks[1])
+    note = "*: better than the other row of its pair."
     return Table("table_4", "Table 4. Binary values or term frequencies", cells, "Set-up", note)
 
 
 def table_5(study: Study) -> Table:
     cells: list[Cell] = []
     for row in design.TABLE_5[1:]:
-        cells += _three(row.title, "", study.baseline(row.labels, False), row.published)
+        cells += _three(row.title, study.baseline(row.labels, False), row.published)
     mti = study.baseline(design.TABLE_5[0].labels, True)
     for row in [*design.TABLE_5, Row("TIAB+bigram+all, SVM for F", design.BEST)]:
         result = study.baseline(row.labels, True)
         published = row.published if row is design.TABLE_5[0] else ()
-        cells += _three(f"{row.title} ({WITH_MTI})", "", result, published, _mark(result, mti))
+        cells += _three(f"{row.title} ({WITH_MTI})", result, published, _mark(result, mti))
     note = (
         "Suggestions as they are, with no learner. MTI's are its check tags and top nine headings. "
         "The last row is the paper's best set-up, trained on the other records. "
@@ -146,17 +147,18 @@ def table_5(study: Study) -> Table:
     return Table("table_5", "Table 5. MTI and its components", cells, "System", note)
 
 
-def table_6(study: Study) -> Table:
+def table_6(study: Study, learner: str) -> Table:
+    """The paper's left half for SVM_F, and its right half for ADA_OVER."""
     cells: list[Cell] = []
+    letter, half = ("a", slice(3)) if learner == SVM_F else ("b", slice(3, None))
     for rows in design.TABLE_6:
         for row in design.with_baselines(design.combinations(rows)):
-            for learner, published in ((SVM_F, row.published[:3]), (ADA_OVER, row.published[3:])):
-                result = study.result(learner, row.labels, row.records)
-                mark = _mark(result, study.result(learner, rows[0].labels, row.records))
-                column = f"{LEARNER_TITLES[learner]}: "
-                cells += _three(_title(study, row), column, result, published, mark)
+            result = study.result(learner, row.labels, row.records)
+            mark = _mark(result, study.result(learner, rows[0].labels, row.records))
+            cells += _three(_title(study, row), result, row.published[half], mark)
+    title = f"Table 6{letter}. Combinations: {LEARNER_TITLES[learner]}"
     note = "* and ↓: better or worse than Unigram or TIAB+bigram alone, on the same records."
-    return Table("table_6", "Table 6. Combinations", cells, "Features", note)
+    return Table(f"table_6{letter}", title, cells, "Features", note)
 
 
 def figure_1(study: Study) -> Figure:
@@ -187,11 +189,19 @@ def family_sizes(study: Study) -> Listing:
 
 def all_scores(study: Study) -> Listing:
     rows = [
-        (records, learner, ", ".join(labels), result.f, result.heading_f.mean(), result.micro_f)
+        (
+            records,
+            learner,
+            ", ".join(labels),
+            result.f,
+            result.heading_f.mean(),
+            result.micro_f,
+            result.seconds,
+        )
         for (records, learner, labels), result in study.results.items()
         if isinstance(result, Result)
     ]
-    names = ["records", "learner", "features", "macro_f", "mean_heading_f", "micro_f"]
+    names = ["records", "learner", "features", "macro_f", "mean_heading_f", "micro_f", "seconds"]
     note = "macro_f is the paper's F. The features are written as `train --features` takes them."
     return Listing("all_scores", "Every set-up", pl.DataFrame(rows, names, orient="row"), note)
 
@@ -215,7 +225,7 @@ def _cell(
 
 
 def _three(
-    row: str, prefix: str, result: Result | str, published: Sequence[float], mark: str = ""
+    row: str, result: Result | str, published: Sequence[float], mark: str = ""
 ) -> Iterator[Cell]:
     for index, (measure, figure) in enumerate(zip_longest(_MEASURES, published)):
-        yield _cell(row, prefix + measure, result, index, figure, mark * (measure == "F"))
+        yield _cell(row, measure, result, index, figure, mark * (measure == "F"))
