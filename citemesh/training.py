@@ -7,7 +7,7 @@ from pathlib import Path
 
 from citemesh.errors import InputError, WarehouseError
 from citemesh.features.families import FeatureNames, choose_families
-from citemesh.indexer.settings import Settings
+from citemesh.indexer.settings import FAST, Settings
 from citemesh.lab import splits
 from citemesh.lab.runs import RunRecord
 from citemesh.model.base import Model
@@ -31,6 +31,7 @@ class Recipe:
     top: int | None = None
     headings: Sequence[str] = ()
     settings: Settings | LearnerSettings | None = None
+    is_fast: bool = False
 
     @property
     def is_per_heading(self) -> bool:
@@ -45,6 +46,8 @@ class Recipe:
 def train(
     warehouse: Database, recipe: Recipe, progress: Progress = silent
 ) -> tuple[Model, RunRecord]:
+    if recipe.is_fast and (recipe.is_per_heading or recipe.settings):
+        raise InputError("--fast is a setting of the default model; leave out one or the other")
     where = splits.condition(warehouse, recipe.split, "train", recipe.where)
     doc_ids = select_documents(warehouse, where, labelled=True)
     record = RunRecord(warehouse, "train", where, doc_ids)
@@ -81,7 +84,7 @@ def save_run(record: RunRecord, model: Model, folder: Path) -> None:
 def _fit_default(warehouse: Database, doc_ids: DocIds, recipe: Recipe, progress: Progress) -> Model:
     from citemesh.indexer.fitting import fit_indexer
 
-    settings = recipe.settings or Settings()
+    settings = recipe.settings or (FAST if recipe.is_fast else Settings())
     if not isinstance(settings, Settings):
         raise InputError("LearnerSettings are for one classifier per heading; name a learner")
     weighted = [f"{label}:{weight:f}" for label, weight in settings.families.items()]

@@ -5,6 +5,7 @@ from corpus import json_lines, labelled_records, mesh_xml
 
 import citemesh
 from citemesh.errors import InputError
+from citemesh.indexer.settings import FAST
 from citemesh.store import warehouse_file
 
 LENGTHS = "select doc_id, 'length' as feature, length(title) / 2 as value from documents"
@@ -93,9 +94,12 @@ def test_a_view_may_read_views_and_word_lists_but_no_copy_of_labels(load, wareho
 def test_the_default_model_keeps_own_sql_and_what_annotators_learned(trained, write, tmp_path):
     mine = write("mine.sql", "select doc_id, term[:3] as feature, 1 as value from tokens")
     features = f"{mine},prc_headings,concept_parents,unigrams:tiab:binary:0.3"
-    path = trained.warehouse.train("pmid <= 300", tmp_path / "model", features=features).path
+    path = trained.warehouse.train(
+        "pmid <= 300", tmp_path / "model", features=features, fast=True
+    ).path
     mine.unlink()
     model = citemesh.load_model(path)
+    assert model.card["settings"]["count_neighbours"] == FAST.count_neighbours
     assert model.card["settings"]["families"]["unigrams:tiab:binary"] == 0.3
     assert model.evaluate(trained.warehouse, "pmid > 300").metrics.overall["micro_f"] > 0.9
     assert "D900003" in [h["ui"] for h in model.predict("Asthma and wheeze")[0]["headings"]]

@@ -125,6 +125,7 @@ def test_the_command_trains_records_the_run_and_spares_the_default_model(trained
         ("--heading AIDS", "no training document carries"),
         ("--top 2 --features unigrams,author_names", "author_names has no feature"),
         ("--learner as-suggested", "ids of the chosen headings"),
+        ("--fast --top 3", "setting of the default model"),
         ("--split absent", "no split absent"),
     ],
 )

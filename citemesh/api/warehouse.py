@@ -69,18 +69,20 @@ class Warehouse:
         learner: str | None = None,
         top: int | None = None,
         headings: Sequence[str] | str = (),
+        fast: bool = False,
     ) -> TrainedModel:
         """Train on the labelled documents that match `where`, and save to the folder `model`.
 
         `features` are families, your own views or .sql files. With a `learner`, `top` or
         `headings`, the model is one classifier per heading, and not the default one.
+        `fast` trains the default model with quicker settings.
         """
         from citemesh.api.trained_model import TrainedModel
         from citemesh.model.folder import check_destination, save_model
         from citemesh.training import Recipe, save_run, train
 
         wanted = [headings] if isinstance(headings, str) else headings
-        recipe = Recipe(where, split, features, learner, top, wanted, settings)
+        recipe = Recipe(where, split, features, learner, top, wanted, settings, fast)
         # An experiment with a learner must not replace the model that `predict` uses by default.
         if model is None and recipe.is_per_heading:
             model = self.path.parent / "models" / "per-heading"
@@ -155,8 +157,10 @@ class Warehouse:
         from citemesh.api.trained_model import TrainedModel
         from citemesh.lab.comparison import Side, compare, read_side
 
+        names = [side.path.name for side in (first, second) if isinstance(side, TrainedModel)]
+        are_names_distinct = len(names) == len(set(names))
         one, other = (
-            Side(side.path.name, side.model)
+            Side(side.path.name if are_names_distinct else str(side.path), side.model)
             if isinstance(side, TrainedModel)
             else read_side(side, self.path.parent / "models")
             for side in (first, second)

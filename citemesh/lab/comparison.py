@@ -81,7 +81,7 @@ def compare(
     split: str | None,
     progress: Progress,
 ) -> Comparison:
-    models = {side.name: side.source for side in sides if isinstance(side.source, Model)}
+    models = [(side.name, side.source) for side in sides if isinstance(side.source, Model)]
     doc_ids, described = _documents(warehouse, models, where, split)
     count_chosen = len(doc_ids)
     given = [_given(warehouse, side) for side in sides]
@@ -92,7 +92,7 @@ def compare(
                 raise InputError(
                     f"{side.name} covers none of the {described}; choose others with --where"
                 )
-    scopes = [set(model.scope) for model in models.values() if model.scope is not None]
+    scopes = [set(model.scope) for _, model in models if model.scope is not None]
     scope = set.intersection(*scopes) if scopes else None
     counts = pl.col("doc_id").is_in(pl.Series(doc_ids).implode())
     if scope is not None:
@@ -122,17 +122,17 @@ def compare(
 
 
 def _documents(
-    warehouse: Database, models: dict[str, Model], where: str | None, split: str | None
+    warehouse: Database, models: list[tuple[str, Model]], where: str | None, split: str | None
 ) -> tuple[DocIds, str]:
     if split is None and where is None:
         known = splits.split_names(warehouse)
-        used = {model.card["trained_on"].get("split") for model in models.values()} & set(known)
+        used = {model.card["trained_on"].get("split") for _, model in models} & set(known)
         if len(options := sorted(used or known)) > 1:
             raise InputError(f"there are several splits; give --split {' or '.join(options)}")
         split = options[0] if options else None
     condition = splits.condition(warehouse, split, "dev", where)
     doc_ids = select_documents(warehouse, condition, labelled=True)
-    for name, model in models.items():
+    for name, model in models:
         warehouse.select(doc_ids)
         with warehouse.lend(training_documents=model.training_documents):
             documents = warehouse.frame(sql_files.script("evaluation/evaluated_documents"))

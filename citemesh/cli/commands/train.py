@@ -37,6 +37,9 @@ def command(
         list[str] | None,
         typer.Option(metavar="NAME", help="With --learner: this heading or id. Repeat it."),
     ] = None,
+    fast: Annotated[
+        bool, typer.Option("--fast", help="A quicker default model, a little less accurate.")
+    ] = False,
     warehouse: WarehouseOption = None,
 ) -> None:
     """Train a model on the labelled documents, and print its held-out scores."""
@@ -50,6 +53,7 @@ def command(
             learner=learner,
             top=top,
             headings=heading or (),
+            fast=fast,
         )
     print_card(trained)
 
