@@ -136,7 +136,8 @@ def reason(evidence: Mapping[str, Any]) -> str:
 def _quoted(places: list[dict[str, Any]], most: int = 3) -> str:
     spellings: dict[str, str] = {}
     for place in places:
-        spellings.setdefault(place["text"].lower(), place["text"])
+        if not any(earlier in place["text"].lower() for earlier in spellings):
+            spellings[place["text"].lower()] = place["text"]
     return ", ".join(f"“{text}”" for text in list(spellings.values())[:most])
 
 

@@ -1,9 +1,3 @@
-# /// script
-# [tool.marimo.opengraph]
-# title = "How others describe a paper"
-# description = "Citing passages, novel words, dictionaries, entropy and section weights."
-# ///
-
 import marimo
 
 __generated_with = "0.26.1"
@@ -61,13 +55,14 @@ def _(mo, need, other_paper, papers, shown_errors, table, warehouse):
         _passages = warehouse.sql(
             "select citing_id, citing_year, section, sentence from citing_passages(?)", [_paper]
         )
+    by_section = _passages["section"].value_counts(sort=True, name="passages")
     need(len(_passages), "No full text in the warehouse cites this paper.")
     mo.vstack([mo.md("## What its citers say"), table(_passages, "sentence", page_size=6)])
-    return (doc_id,)
+    return by_section, doc_id
 
 
 @app.cell
-def _(bars, doc_id, mo, need, warehouse):
+def _(bars, by_section, doc_id, mo, need, warehouse):
     need(doc_id, "Load this paper's own record to compare its words with those of its citers.")
     words = warehouse.sql(
         """
@@ -92,7 +87,7 @@ def _(bars, doc_id, mo, need, warehouse):
             mo.hstack(
                 [
                     bars(words.head(20), "term", "uses", "The commonest words", colour="used_by"),
-                    bars(_novel.head(20), "term", "uses", "The commonest novel words"),
+                    bars(by_section, "section", "passages", "Where it is cited"),
                 ],
                 wrap=True,
             ),
@@ -107,19 +102,23 @@ def _(bars, doc_id, mo, need, warehouse, words):
         len(words) and warehouse.sql("select count(*) from concept_terms").item(),
         "Dictionaries and section weights need a thesaurus. Load one with `citemesh fetch mesh`.",
     )
+    _beyond_plurals = """(document_term, citation_term) not in (
+        select (one.term, other.term) from words as one join words as other using (stem)
+    )"""
     with mo.status.spinner("Looking up the thesaurus"):
         _single = warehouse.sql(
-            """
+            f"""
             select citation_term || ' → ' || document_term as pair, relation,
                 count as uses_in_the_paper
-            from single_dictionary where doc_id = ? order by count desc, pair limit 15
+            from single_dictionary where doc_id = ? and {_beyond_plurals}
+            order by count desc, pair limit 15
             """,
             [doc_id],
         )
-        _joint = warehouse.sql("""
+        _joint = warehouse.sql(f"""
             select citation_term || ' → ' || document_term as pair, relation,
                 count_documents as papers
-            from joint_dictionary order by papers desc, pair limit 15
+            from joint_dictionary where {_beyond_plurals} order by papers desc, pair limit 15
         """)
         section_weights = warehouse.sql("""
             select section, weight as "this corpus", published_weight as published
@@ -150,6 +149,7 @@ def _(bars, mo, section_weights):
             mo.md("""
             ## Section weights
             The share of a section's novel words that the thesaurus links to the cited paper.
+            The published weights rest on UMLS, which links far more words than MeSH does.
             """),
             bars(_weights, "section", "weight", colour="variable"),
         ]

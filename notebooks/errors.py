@@ -1,9 +1,3 @@
-# /// script
-# [tool.marimo.opengraph]
-# title = "Where a model goes wrong"
-# description = "Scores, reliability, and the headings and documents that a model gets wrong."
-# ///
-
 import marimo
 
 __generated_with = "0.26.1"

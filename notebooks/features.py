@@ -1,9 +1,3 @@
-# /// script
-# [tool.marimo.opengraph]
-# title = "Write a feature and test it"
-# description = "Write a feature in SQL, and see whether it helps."
-# ///
-
 import marimo
 
 __generated_with = "0.26.1"

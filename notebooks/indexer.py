@@ -1,9 +1,3 @@
-# /// script
-# [tool.marimo.opengraph]
-# title = "Index a text"
-# description = "Paste a text, and get headings with their evidence."
-# ///
-
 import marimo
 
 __generated_with = "0.26.1"

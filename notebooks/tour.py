@@ -1,9 +1,3 @@
-# /// script
-# [tool.marimo.opengraph]
-# title = "A tour of the warehouse"
-# description = "Counts, headings, words in context, and your own SQL."
-# ///
-
 import marimo
 
 __generated_with = "0.26.1"
@@ -55,8 +49,8 @@ def _(BLUE, alt, bars, mo, warehouse):
         select year, count(*) as documents from documents where year is not null group by year
     """)
     _journals = warehouse.sql("""
-        select journal, count(*) as documents from documents where journal is distinct from journal_id
-            and journal is not null
+        select journal, count(*) as documents from documents
+        where journal is distinct from journal_id and journal is not null
         group by journal order by documents desc, journal limit 12
     """)
     _axis = alt.Axis(labelOverlap=True, labelAngle=0, labelSeparation=8, ticks=False)

@@ -1,4 +1,7 @@
 import re
+from pathlib import Path
+
+from corpus import TOPICS, json_lines, labelled_records, mesh_xml
 
 from citemesh.store import sql_files, warehouse_file
 from docs.generate import pages
@@ -20,3 +23,15 @@ def test_every_relation_and_macro_has_a_comment():
     with warehouse_file.in_memory() as database:
         entries = database.frame(sql_files.script("reports/data_dictionary"))
     assert [name for name, comment in entries.select("name", "comment").rows() if not comment] == []
+
+
+def test_the_examples_of_the_python_api(write):
+    write("mesh.xml", mesh_xml())
+    write("articles.jsonl", json_lines(labelled_records(100)))
+    names = {}
+    page = (Path(__file__).parents[1] / "docs" / "python-api.md").read_text("utf-8")
+    for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+        exec(example, names)
+    assert names["weightiest"].removeprefix("unigrams=") in TOPICS["D900003"]
+    assert "Asthma" in [heading["name"] for heading in names["document"]["headings"]]
+    assert len(names["stored"]) and names["suggested"]["id"].n_unique() == 100

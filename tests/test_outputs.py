@@ -132,3 +132,23 @@ def test_a_model_of_one_classifier_per_heading(trained, cli, tmp_path):
     assert (status, err.count("\n"), "only the default kind" in err) == (1, 1, True)
     assert cli("predict --text aspirin --threshold 0 --model few --output a.xlsx").status == 0
     assert openpyxl.load_workbook("a.xlsx")["Reasons"]["D2"].value == "Aspirin"
+
+
+@pytest.mark.parametrize(
+    ("name", "record", "keyword"),
+    [
+        ("ris", "TY  - JOUR\nTI  - {title}\nVL  - 12\nKW  - mine\nER  - \n\n", "KW  - "),
+        ("nbib", "PMID- {pmid}\nVI  - 12\nTI  - {title}\nMH  - Lung\n\n", "OT  - "),
+    ],
+    ids=["ris", "medline"],
+)
+def test_a_reference_file_comes_back_whole(predict, write, tmp_path, name, record, keyword):
+    given = record.format(pmid=1, title=ASTHMA) + record.format(pmid=2, title=DIABETES)
+    write(f"mine.{name}", "\ufeff" + given.replace("\n", "\r\n"))
+    predict(f"mine.{name}", "--output", f"once.{name}")
+    predict(f"once.{name}", "--output", f"twice.{name}")
+    once = (tmp_path / f"once.{name}").read_text("utf-8")
+    assert [line for line in once.split("\n") if line in given.split("\n")] == given.split("\n")
+    first, second = once.strip().split("\n\n")
+    assert f"{keyword}Asthma" in first and f"{keyword}Rats" in second
+    assert (tmp_path / f"twice.{name}").read_text("utf-8") == once
