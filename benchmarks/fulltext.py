@@ -85,7 +85,8 @@ def main():
         harness.timed(*ingest, *(arguments.data / part for part in ("mesh", "abstracts", "mti")))
         warehouse = citemesh.open_warehouse(path)
         cited = warehouse.sql(CITED)["cited_id"]
-        times = [seconds_for_contexts(warehouse, doc_id) for doc_id in cited[:: len(cited) // 40]]
+        sample = cited.gather_every(len(cited) // 40 + 1)
+        times = [seconds_for_contexts(warehouse, doc_id) for doc_id in sample]
         rows = [
             (
                 f"pubmed_parser: metadata, paragraphs and references of {count:,} articles "

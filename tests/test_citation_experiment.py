@@ -5,7 +5,7 @@ import numpy as np
 import polars as pl
 import pytest
 from articles import jats, section
-from corpus import TOPICS, json_lines, labelled_records, mesh_xml
+from corpus import TOPICS, VOCABULARY, json_lines, labelled_records, mesh_xml
 
 from citemesh.experiments.cells import Cells
 from citemesh.experiments.papers.citation_contexts import score_tables
@@ -37,7 +37,8 @@ def numbers(tmp_path):
 def test_the_experiment_finds_a_planted_gain(load, cli, tmp_path, monkeypatch):
     monkeypatch.setattr("citemesh.parallel.count_cores", lambda: 1)
     records, review = cited_corpus(120)
-    mti = "".join(f"{record['pmid']}|Asthma|C0000001|9\n" for record in records)
+    names = {ui: name for ui, name, _, _ in VOCABULARY}
+    mti = "".join(f"{r['pmid']}|{names[r['mesh'][0]]}|C0000001|9\n" for r in records)
     load(mesh_xml(), json_lines(records), review, mti)
     outcome = cli("experiment citation-contexts --set top=2")
     assert outcome.status == 0 and "a gain" in outcome.out.splitlines()[0]
@@ -48,7 +49,7 @@ def test_the_experiment_finds_a_planted_gain(load, cli, tmp_path, monkeypatch):
     )
     assert real["measured"] > 0.9 > 0.5 > control["measured"]
     assert (real["mark"], real["published"]) == ("‡", 0.582)
-    assert found["table_10", "MTI", "F"]["measured"] is not None
+    assert found["table_10", "MTI", "F"]["measured"] == 1
     assert "has a body" in found["table_5", "SVM", "Full text F"]["reason"]
     page = (tmp_path / "runs" / "citation-contexts" / "report.html").read_text("utf-8")
     assert all(f'id="{name}"' in page for name in ("table_1", "table_4", "figure_3", "figure_7"))
