@@ -1,5 +1,4 @@
 import json
-from dataclasses import replace
 
 import lxml.html
 import numpy as np
@@ -105,8 +104,7 @@ def test_citing_passages_are_evidence_only_if_the_model_read_them(trained, cited
         assert ("Citing</dt>" in "".join(page_pieces([document]))) == (model is not trained.model)
         return headings_of(document)["Heart Diseases"]["evidence"]["citing_passages"]
 
-    reading = replace(trained.model.model, citing_warehouse=cited.path)
-    best, *_ = passages(replace(trained.model, model=reading))
+    best, *_ = passages(trained.model.with_contexts(cited))
     assert (best["pmid"], best["section"]) == (900, "methods")
     assert best["text"] == f"{CITING_SENTENCES['Methods']} [1]."
     assert sorted(best["words"]) == ["diseases", "heart"]

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from citemesh import locations
 from citemesh.api.warehouse import Warehouse
+from citemesh.errors import ModelError, WarehouseError
 from citemesh.locations import Paths, StrPath, listed
 from citemesh.progress import Progress, silent
 from citemesh.readers.format import ReadOptions
@@ -47,6 +48,19 @@ class TrainedModel:
     def card(self) -> dict[str, Any]:
         """What it was trained on, its cut-offs and its held-out scores."""
         return self.model.card
+
+    def with_contexts(self, warehouse: Warehouse) -> TrainedModel:
+        """The same model, drawing also on how the warehouse's full texts cite each document."""
+        from citemesh.indexer.model import Indexer
+
+        if not isinstance(self.model, Indexer):
+            raise ModelError("--contexts is for the default kind of model; leave it out")
+        if warehouse.sql("select not exists (from record_markers)").item():
+            raise WarehouseError(
+                f"{warehouse.path} holds no citing passages; ingest JATS full texts, "
+                "or leave out --contexts"
+            )
+        return replace(self, model=replace(self.model, citing_warehouse=warehouse.path))
 
     def predict(self, records: Records, **choices: Unpack[PredictOptions]) -> list[dict[str, Any]]:
         """Suggest headings for texts, or for dicts with the keys of citemesh's JSON Lines."""

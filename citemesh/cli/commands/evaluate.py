@@ -13,6 +13,7 @@ from citemesh.cli.choice_options import (
     PresetOption,
     ThresholdOption,
 )
+from citemesh.cli.models import ContextsOption, chosen_model
 from citemesh.cli.options import (
     ColumnOption,
     ModelOption,
@@ -49,6 +50,7 @@ def command(
     exclude: ExcludeOption = None,
     exclude_subtree: ExcludeSubtreeOption = None,
     exclude_check_tags: ExcludeCheckTagsOption = False,
+    contexts: ContextsOption = False,
     model: ModelOption = None,
     warehouse: WarehouseOption = None,
     sheet: SheetOption = None,
@@ -60,7 +62,7 @@ def command(
     format_name = format_ or format_for(output, {".json": "json", ".html": "html"})
     store = citemesh.open_warehouse(warehouse)
     check_not_input(output, store.path, *paths or ())
-    trained = citemesh.load_model(model, warehouse)
+    trained = chosen_model(model, warehouse, contexts)
     with text_output(output) as stream:
         with shown_progress() as progress:
             evaluation = trained.evaluate(

@@ -15,6 +15,7 @@ from citemesh.cli.choice_options import (
     PresetOption,
     ThresholdOption,
 )
+from citemesh.cli.models import ContextsOption, chosen_model
 from citemesh.cli.options import (
     ColumnOption,
     ModelOption,
@@ -64,6 +65,7 @@ def command(
     exclude: ExcludeOption = None,
     exclude_subtree: ExcludeSubtreeOption = None,
     exclude_check_tags: ExcludeCheckTagsOption = False,
+    contexts: ContextsOption = False,
     model: ModelOption = None,
     warehouse: WarehouseOption = None,
     sheet: SheetOption = None,
@@ -79,7 +81,7 @@ def command(
         raise InputError(f"{format_name} has no place for reasons; leave out --explain")
     store = citemesh.open_warehouse(warehouse)
     check_not_input(output, store.path, *paths or ())
-    trained = citemesh.load_model(model, warehouse)
+    trained = chosen_model(model, warehouse, contexts)
     if format_name == "xlsx":
         from citemesh.explanation import can_explain
 

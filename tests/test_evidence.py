@@ -1,0 +1,76 @@
+"""Headings that no abstract gives away: only the body, the citers or the cited papers do."""
+
+import json
+import random
+
+import pytest
+from articles import jats, section
+from corpus import json_lines, labelled_records, mesh_xml
+
+import citemesh
+
+IN_BODY, IN_CITERS, OF_CITED = "D900001", "D900009", "D800001"
+SAYINGS = {True: "Acquired immunodeficiency syndrome was studied", False: "Others were studied"}
+
+
+def body(names_it):
+    return section("Methods", *["We saw heart diseases." if names_it else "We saw none."] * 3)
+
+
+def citer(pmid, cited_pmid, names_it):
+    text = section("Discussion", f"{SAYINGS[names_it]} [1].")
+    return jats(text, [cited_pmid], title=f"Citer {pmid}", pmid=pmid)
+
+
+@pytest.fixture(scope="module")
+def planted(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("planted")
+    rng, records, articles = random.Random(0), labelled_records(300), []
+    for record in records:
+        pmid = record["pmid"]
+        in_body, in_citers, of_cited = (rng.random() < 0.4 for _ in range(3))
+        of_cited = pmid == 1 or (of_cited and pmid != 2)
+        record["mesh"] += [IN_BODY] * in_body + [IN_CITERS] * in_citers + [OF_CITED] * of_cited
+        record["references"] = [1 if of_cited else 2]
+        articles.append(jats(body(in_body), title=record["title"], pmid=pmid))
+        articles.append(citer(1000 + pmid, pmid, in_citers))
+    articles += [citer(2001, 901, True), citer(2002, 902, False)]
+    (folder / "mesh.xml").write_text(mesh_xml())
+    (folder / "records.jsonl").write_text(json_lines(records))
+    (folder / "articles.xml").write_text(f"<pmc-articleset>{''.join(articles)}</pmc-articleset>")
+    warehouse = citemesh.open_warehouse(folder / "store" / "citemesh.duckdb")
+    warehouse.ingest(folder.glob("*.*"))
+    warehouse.train()
+    return warehouse
+
+
+@pytest.fixture
+def score(planted, write, cli):
+    def score_of(heading, content, *options):
+        line = "predict --format jsonl --threshold 0 --warehouse"
+        outcome = cli(line, planted.path, write("input", content), *options)
+        return {h["ui"]: h["score"] for h in json.loads(outcome.out)["headings"]}[heading]
+
+    return score_of
+
+
+def test_body_text_of_a_jats_file_counts(score):
+    named, unnamed = (score(IN_BODY, jats(body(flag), title="Asthma")) for flag in (True, False))
+    assert named > 0.7 > 0.3 > unnamed
+
+
+def test_headings_of_cited_papers_count(score):
+    carried, other = (
+        score(OF_CITED, json_lines([{"title": "Asthma", "references": [pmid]}])) for pmid in (1, 2)
+    )
+    assert carried > 0.7 > 0.3 > other
+
+
+def test_citing_passages_count_only_when_asked_for(score):
+    named, unnamed = (json_lines([{"pmid": pmid, "title": "Asthma"}]) for pmid in (901, 902))
+    assert score(IN_CITERS, named, "--contexts") > score(IN_CITERS, unnamed, "--contexts") + 0.4
+    assert score(IN_CITERS, named) == score(IN_CITERS, unnamed)
+
+
+def test_contexts_need_full_texts(trained, cli):
+    assert "no citing passages" in cli("predict --text asthma --contexts", *trained.options).err
