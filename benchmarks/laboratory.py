@@ -138,10 +138,14 @@ def publish_report(report: Path) -> None:
         )
         publish(_PAGE, table, ["", *grid.columns[1:]], grid.rows())
     rows = [
-        [conclusion, verdict, *("" if value is None else f"{value:.3f}" for value in figures)]
+        [conclusion, verdict, *map(_figure, figures)]
         for conclusion, verdict, *figures in pl.read_parquet(report / "conclusions.parquet").rows()
     ]
     publish(_PAGE, "conclusions", ["The paper's conclusion", "Here", "F", "Against", "p"], rows)
+
+
+def _figure(value: float | None) -> str:
+    return "" if value is None else f"{value:.3f}" if value >= 0.001 else "< 0.001"
 
 
 def _experiment(data: Path, folder: Path, *options: str) -> tuple[Run, citemesh.Warehouse]:
