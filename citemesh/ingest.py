@@ -1,21 +1,18 @@
 """Loading files into the warehouse, each whole or not at all."""
 
-import contextlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from citemesh.errors import InputError
 from citemesh.locations import StrPath
 from citemesh.progress import Progress, silent
-from citemesh.readers.batches import Batch
 from citemesh.readers.format import ReadOptions
 from citemesh.readers.sources import find_sources
 from citemesh.readers.units import FileRead, Unit, read_units
+from citemesh.store.bulk import BulkLoader
 from citemesh.store.database import Database
 from citemesh.store.loading import load_unit
-
-_BULK_KINDS = {"umls_name", "umls_relation", "umls_type", "citation_pair"}
 
 
 @dataclass
@@ -49,8 +46,8 @@ def ingest(
 
     for unit in read_units(find_sources(paths), options, progress, is_loaded):
         try:
-            with _bounded_memory(database, unit), database.transaction():
-                counts = load_unit(database, unit)
+            with BulkLoader(database) as loader, loader.transaction():
+                counts = load_unit(loader, unit)
         except InputError as error:
             unit.files[0].fault, unit.files[0].format_name = str(error), None
             with database.transaction():
@@ -69,24 +66,3 @@ def ingest(
     unresolved = "select name from unresolved_headings order by count_documents desc, name"
     report.unresolved_headings = [name for (name,) in database.rows(unresolved)]
     return report
-
-
-@contextlib.contextmanager
-def _bounded_memory(database: Database, unit: Unit) -> Iterator[None]:
-    """Left alone, DuckDB keeps a hundred million uncommitted rows in memory if they fit."""
-    is_bounded = False
-
-    def watched(batches: Iterator[Batch]) -> Iterator[Batch]:
-        nonlocal is_bounded
-        for batch in batches:
-            if not (is_bounded or _BULK_KINDS.isdisjoint(batch)):
-                database.execute("set memory_limit = '2GB'")
-                is_bounded = True
-            yield batch
-
-    unit.batches = watched(unit.batches)
-    try:
-        yield
-    finally:
-        if is_bounded:
-            database.execute("reset memory_limit")

@@ -1,12 +1,16 @@
 import gzip
 import itertools
 
+import pyarrow as pa
 import pytest
 from corpus import VOCABULARY, json_lines, mesh_xml
 from reading import fault
 
 import citemesh
 from citemesh.readers import columnar
+from citemesh.store import sql_files
+from citemesh.store.bulk import BulkLoader
+from citemesh.store.database import Database
 
 # Asthma is renamed, Rats is dropped, and the term "Heart Attack" becomes a heading.
 NEWER = [
@@ -222,11 +226,17 @@ def test_a_missing_umls_part_is_named(write):
 
 
 def test_other_thesauri_reach_neither_labels_nor_the_model(warehouse, write, load, rows):
-    from citemesh.store import sql_files
-
     load(mesh_xml(), json_lines([{"pmid": 1, "title": "T", "mesh": ["Cough"]}]))
     inputs = [sql_files.script(f"inputs/{name}") for name in ("concept_terms", "concept_relations")]
     before = [*map(rows, inputs)]
     load(OBO, supplement({"C1": "Cough"}), MRCONSO, MRREL)
     assert [*map(rows, inputs)] == before
     assert rows("select name from unresolved_headings") == [("Cough",)]
+
+
+def test_stored_rows_are_let_go_before_the_commit():
+    with Database() as database, BulkLoader(database) as loader, loader.transaction():
+        before = pa.total_allocated_bytes()
+        with loader.lend(incoming_citation_pair=pa.table({"pmid": pa.repeat(1, 1_000_000)})):
+            loader.execute("create table kept as from incoming_citation_pair")
+        assert pa.total_allocated_bytes() - before < 1_000_000

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from citemesh.errors import InputError
 
-BLOCK_BYTES = 32 << 20
+BLOCK_BYTES = 16 << 20
 _BLANK_ROW = re.compile(rb"^[ \t,;|]+\r?$", re.MULTILINE)
 
 
