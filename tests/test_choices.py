@@ -129,3 +129,9 @@ def test_a_warehouse_that_cannot_be_read_does_not_stop_the_model(trained, write,
     model = citemesh.load_model(trained.model.path, write("broken.duckdb", "not a database"))
     assert "Aspirin" in names(model)
     assert "the model's own edition" in caplog.text
+
+
+def test_a_model_knows_the_trees_without_a_warehouse(trained):
+    alone = citemesh.load_model(trained.model.path)
+    assert not alone.warehouse_path.exists()
+    assert sorted(names(alone, exclude_subtrees="Heart Diseases")) == ["Aspirin", "Humans"]

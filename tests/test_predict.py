@@ -2,6 +2,7 @@ import csv
 import io
 import json
 
+import polars as pl
 import pytest
 from corpus import article, article_set, json_lines
 
@@ -108,3 +109,9 @@ def test_sql_formats_and_errors(trained, cli):
     for wrong, cause in [("from nowhere", "nowhere"), ("delete from documents", "read-only")]:
         status, _, err = cli("sql", wrong, *trained.options)
         assert (status, err.count("\n"), cause in err) == (1, 1, True)
+
+
+def test_sql_from_standard_input_to_parquet(trained, cli, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("select pmid from documents where pmid = 7"))
+    assert cli("sql - --output out.parquet", *trained.options).status == 0
+    assert pl.read_parquet("out.parquet").rows() == [(7,)]

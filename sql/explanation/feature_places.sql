@@ -24,16 +24,6 @@ places as (
     union all
     select
         doc_id,
-        'stem_starts' as family,
-        left(stem, 5) as feature,
-        paragraph_id,
-        start_offset,
-        end_offset
-    from content_words
-    where length(stem) > 5
-    union all
-    select
-        doc_id,
         'stem_bigrams' as family,
         stem || ' ' || next_stem as feature,
         paragraph_id,
