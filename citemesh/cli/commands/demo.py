@@ -62,6 +62,6 @@ def _print_next_steps(warehouse: Path) -> None:
         f'  {program} sql {place} "select year, count(*) from documents group by year"\n'
         f'  {program} evaluate {place} --where "abstract is not null and pmid % 5 = 0"\n'
         f"  {program} notebook {place}\n\n"
-        "This model knows only the 1970s. For today's literature, load recent PubMed files and\n"
-        "MeSH with `citemesh ingest`, then run `citemesh train`."
+        "This model knows only the 1970s. For today's literature, run `citemesh setup`, which\n"
+        "downloads MeSH and recent articles and trains on them."
     )
