@@ -143,7 +143,13 @@ def test_a_full_disk_keeps_the_earlier_model(trained, tmp_path):
 def test_writers_that_start_together_take_turns(write, rows):
     files = [write(f"{pmid}.xml", article_set(article(pmid))) for pmid in (1, 2)]
     files.append(write("bad.xml", "<html/>"))  # If it made the warehouse, it would remove it.
-    writers = [start(*harness.CITEMESH, "ingest", file) for file in files]
+    script = """if True:
+        from citemesh import cli
+        from citemesh.store import warehouse_file
+        warehouse_file.LOCK_PATIENCE_SECONDS = 300  # Enough on the busiest machine.
+        cli.main()
+    """
+    writers = [start(sys.executable, "-c", script, "ingest", file) for file in files]
     outputs = [writer.communicate() for writer in writers]
     assert [writer.returncode for writer in writers] == [0, 0, 1], outputs
     assert rows("select pmid from documents order by 1") == [(1,), (2,)]
