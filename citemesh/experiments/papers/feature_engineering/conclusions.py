@@ -97,10 +97,10 @@ def findings(study: Study, verdicts: list[Verdict]) -> list[str]:
             f"against {unigram.f:.3f} for unigrams (published: 0.557 against 0.492)."
         )
     for outcome in ("holds", "not significant", "does not hold", "not measured"):
-        if matching := [each.conclusion for each in verdicts if each.verdict == outcome]:
-            named = "" if outcome == "holds" else f" {'; '.join(matching)}."
+        if matching := [f'"{each.conclusion}"' for each in verdicts if each.verdict == outcome]:
+            named = "" if outcome == "holds" else f": {', '.join(matching)}"
             count = f"{len(matching)} of {len(verdicts)} conclusions"
-            lines.append(f"{outcome.capitalize()}: {count}.{named}")
+            lines.append(f"{outcome.capitalize()} for {count}{named}.")
     return lines
 
 
