@@ -18,6 +18,7 @@ import citemesh
 from benchmarks.harness import CITEMESH, Run, parser, publish, timed
 from citemesh.cli.commands.demo import demo_file
 from citemesh.experiments.papers.feature_engineering.design import BEST
+from citemesh.lab.significance import macro_f
 
 _OWN_FEATURE = """
 select doc_id, stem as feature, 1 as value
@@ -87,17 +88,19 @@ def default_model(data: Path, folder: Path) -> None:
             name,
             *(f"{scores[measure]:.3f}" for measure in ("precision", "recall", "f")),
             lead,
-            f"{by_heading[column].mean():.3f}",
+            f"{macro_f(by_heading[f'{side}_precision', f'{side}_recall'].to_numpy()):.3f}",
+            f"{by_heading[f'{side}_f'].mean():.3f}",
         ]
-        for name, scores, lead, column in zip(
+        for name, scores, lead, side in zip(
             ("TIAB+bigram+all, SVM for F", "Default model"),
             found["scores"],
             ("", interval),
-            ("first_f", "second_f"),
+            ("first", "second"),
             strict=True,
         )
     ]
-    header = ["Model", "Precision", "Recall", "Micro-F", "Lead (95% interval)", "Mean heading F"]
+    header = ["Model", "Precision", "Recall", "Micro-F", "Lead (95% interval)"]
+    header += ["The paper's F", "Mean heading F"]
     publish(_PAGE, "default-model", header, rows)
 
 

@@ -37,7 +37,8 @@ class Comparison:
     count_headings: int | None  # None if every heading counts.
     micro_f: Difference
     scores: pl.DataFrame  # system, precision, recall, f: the micro averages.
-    # descriptor_ui, name, count_gold, first_f, second_f, change, errors_saved. Most moved first.
+    # descriptor_ui, name, count_gold, first_f, second_f, change, errors_saved, and each side's
+    # precision and recall. Most moved first.
     by_heading: pl.DataFrame
 
     @property
@@ -177,13 +178,15 @@ def _ratio(part: pl.Expr, whole: pl.Expr) -> pl.Expr:
 
 _GOLD, _SUGGESTED, _RIGHT = (pl.col(f"count_{name}") for name in ("gold", "suggested", "right"))
 _F = _ratio(2 * _RIGHT, _GOLD + _SUGGESTED)
+_PRECISION, _RECALL = _ratio(_RIGHT, _SUGGESTED), _ratio(_RIGHT, _GOLD)
+_DETAILS = ("first_precision", "first_recall", "second_precision", "second_recall")
 
 
 def _micro(name: str, counts: pl.DataFrame) -> pl.DataFrame:
     return counts.sum().select(
         system=pl.lit(name),
-        precision=_ratio(_RIGHT, _SUGGESTED),
-        recall=_ratio(_RIGHT, _GOLD),
+        precision=_PRECISION,
+        recall=_RECALL,
         f=_F,
     )
 
@@ -191,8 +194,9 @@ def _micro(name: str, counts: pl.DataFrame) -> pl.DataFrame:
 def _movers(first: pl.DataFrame, second: pl.DataFrame, names: pl.DataFrame) -> pl.DataFrame:
     """Ranked by errors, since the F of a rare heading leaps with a single document."""
     errors = (_GOLD + _SUGGESTED - 2 * _RIGHT).cast(pl.Int64)
-    before = first.select("descriptor_ui", _GOLD, first_f=_F, first_errors=errors)
-    after = second.select("descriptor_ui", second_f=_F, second_errors=errors)
+    measures = {"f": _F, "precision": _PRECISION, "recall": _RECALL, "errors": errors}
+    before = first.select("descriptor_ui", _GOLD, **{f"first_{k}": v for k, v in measures.items()})
+    after = second.select("descriptor_ui", **{f"second_{k}": v for k, v in measures.items()})
     return (
         before.join(after, "descriptor_ui", "full", coalesce=True)
         .fill_null(0)
@@ -205,6 +209,7 @@ def _movers(first: pl.DataFrame, second: pl.DataFrame, names: pl.DataFrame) -> p
             "second_f",
             change=pl.col("second_f") - pl.col("first_f"),
             errors_saved=pl.col("first_errors") - pl.col("second_errors"),
+            **{name: name for name in _DETAILS},
         )
         .sort(-pl.col("errors_saved").abs(), -pl.col("change").abs(), "descriptor_ui")
     )

@@ -48,4 +48,9 @@ def command(
     if len(moved):
         print()
         header = ["id", "heading", "gold", "F of A", "F of B", "errors saved by B"]
-        print_table(header, moved.drop("change").rows())
+        print_table(
+            header,
+            moved.select(
+                "descriptor_ui", "name", "count_gold", "first_f", "second_f", "errors_saved"
+            ).rows(),
+        )
