@@ -10,7 +10,6 @@ from citemesh.progress import Progress, silent
 from citemesh.readers.format import ReadOptions
 from citemesh.readers.sources import find_sources
 from citemesh.readers.units import FileRead, Unit, read_units
-from citemesh.store.bulk import BulkLoader
 from citemesh.store.database import Database
 from citemesh.store.loading import load_unit
 
@@ -46,8 +45,8 @@ def ingest(
 
     for unit in read_units(find_sources(paths), options, progress, is_loaded):
         try:
-            with BulkLoader(database) as loader, loader.transaction():
-                counts = load_unit(loader, unit)
+            with database.transaction():
+                counts = load_unit(database, unit)
         except InputError as error:
             unit.files[0].fault, unit.files[0].format_name = str(error), None
             with database.transaction():

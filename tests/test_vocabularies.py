@@ -9,7 +9,6 @@ from reading import fault
 import citemesh
 from citemesh.readers import columnar
 from citemesh.store import sql_files
-from citemesh.store.bulk import BulkLoader
 from citemesh.store.database import Database
 
 # Asthma is renamed, Rats is dropped, and the term "Heart Attack" becomes a heading.
@@ -235,8 +234,8 @@ def test_other_thesauri_reach_neither_labels_nor_the_model(warehouse, write, loa
 
 
 def test_stored_rows_are_let_go_before_the_commit():
-    with Database() as database, BulkLoader(database) as loader, loader.transaction():
+    with Database() as database, database.transaction():
         before = pa.total_allocated_bytes()
-        with loader.lend(incoming_citation_pair=pa.table({"pmid": pa.repeat(1, 1_000_000)})):
-            loader.execute("create table kept as from incoming_citation_pair")
+        with database.lend(incoming_citation_pair=pa.table({"pmid": pa.repeat(1, 1_000_000)})):
+            database.execute("create table kept as from incoming_citation_pair")
         assert pa.total_allocated_bytes() - before < 1_000_000

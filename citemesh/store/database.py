@@ -29,6 +29,22 @@ def one_line(error: Exception) -> str:
     return " ".join(str(error).split("\n\nLINE ")[0].split())
 
 
+class _Loan:
+    """DuckDB holds on to what was registered until the commit. This lets the rows go sooner."""
+
+    def __init__(self, table: pa.Table | pl.DataFrame) -> None:
+        self._table = table if isinstance(table, pa.Table) else table.to_arrow()
+
+    def end(self) -> None:
+        self._table = self._table.schema.empty_table()
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self._table.__arrow_c_stream__(requested_schema)
+
+    def __arrow_c_schema__(self) -> object:
+        return self._table.schema.__arrow_c_schema__()
+
+
 class Database:
     def __init__(self, path: Path | None = None, read_only: bool = False) -> None:
         """Open a file, or with no path a private database that spills to a temporary folder."""
@@ -87,13 +103,14 @@ class Database:
     @contextlib.contextmanager
     def lend(self, **tables: pa.Table | pl.DataFrame) -> Iterator[None]:
         """Show tables to SQL under their keyword names, without copying them."""
+        loans = {name: _Loan(tables.pop(name)) for name in list(tables)}
         with self._explained():
-            for name, table in tables.items():
-                arrow = table if isinstance(table, pa.Table) else table.to_arrow()
-                self._connection.register(name, arrow)
+            for name, loan in loans.items():
+                self._connection.register(name, loan)
         yield
-        for name in tables:
+        for name, loan in loans.items():
             self._connection.unregister(name)
+            loan.end()
 
     def store(self, name: str, table: pa.Table | pl.DataFrame, temporary: bool = False) -> None:
         kind = "temp table" if temporary else "table"

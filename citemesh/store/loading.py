@@ -14,6 +14,7 @@ from citemesh.store import sql_files
 from citemesh.store.database import Database
 
 STATEMENT_BYTES = 8 << 20
+_BULK_KINDS = {"umls_name", "umls_relation", "umls_type", "citation_pair"}
 _FILES_SCHEMA = pa.schema(
     {
         **dict.fromkeys(("file_no", "load_id"), pa.int64()),
@@ -26,8 +27,11 @@ _FILES_SCHEMA = pa.schema(
 def load_unit(database: Database, unit: Unit) -> Counter[str]:
     """Store and merge a unit inside the caller's transaction. Returns its items' counts by kind."""
     database.run("load/begin_unit")
+    database.execute("reset memory_limit")
     counts: Counter[str] = Counter()
     for batch in combine(unit.batches, STATEMENT_BYTES):
+        if batch.keys() & _BULK_KINDS:  # Or DuckDB caches all that it writes.
+            database.execute("set memory_limit = '1GB'")
         store_batch(database, batch, unit.files)
         counts.update({kind: len(table) for kind, table in batch.items()})
     # A named file that fails is an error for the caller to raise, and leaves no trace here.
