@@ -8,6 +8,8 @@ from corpus import json_lines, labelled_records, mesh_xml
 import citemesh
 from citemesh.cli import main
 
+pytest_plugins = ["fake_services"]  # Keeps every test off the network.
+
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 
 

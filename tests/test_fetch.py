@@ -13,8 +13,6 @@ from filelock import FileLock
 import citemesh
 from citemesh.fetch import Choice, Sample, eutils, fetch_citing, fetch_pubmed, job, sample
 
-pytest_plugins = ["fake_services"]
-
 
 @pytest.fixture
 def pmids(rows):

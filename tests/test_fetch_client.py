@@ -16,8 +16,6 @@ from citemesh.store.holdings import Article
 
 KEY = "0123456789abcdef0123456789abcdef0123"
 
-pytest_plugins = ["fake_services"]
-
 
 @pytest.fixture
 def http():

@@ -92,7 +92,7 @@ class Warehouse:
             trained, record = train(database, recipe, progress)
         save_model(trained, folder)
         save_run(record, trained, folder)
-        return TrainedModel(folder, trained)
+        return TrainedModel(folder, trained, self.path)
 
     def features(
         self,

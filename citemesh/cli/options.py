@@ -22,7 +22,7 @@ ModelOption = Annotated[
     typer.Option(
         "--model",
         metavar="DIR",
-        help="The model's folder. Default: models/default beside the warehouse.",
+        help="The model's folder, or a packed file. Default: models/default beside the warehouse.",
     ),
 ]
 WhereOption = Annotated[

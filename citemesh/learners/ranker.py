@@ -1,5 +1,6 @@
 """One boosted-tree classifier over (document, candidate) rows, shared by all headings."""
 
+import os
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,8 @@ from numpy.typing import NDArray
 from citemesh.errors import ModelError
 from citemesh.parallel import count_cores
 
+# Spinning threads make LightGBM many times slower whenever another program uses a core.
+os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 try:
     import lightgbm
 except OSError as error:

@@ -86,7 +86,9 @@ class Database:
 
     def arrow(self, sql: str, parameters: Sequence[Any] | None = None) -> pa.Table:
         with self._explained():
-            return self._connection.sql(sql, params=parameters).to_arrow_table()
+            result = self._connection.sql(sql, params=parameters)
+            # A statement such as `set` has no result.
+            return pa.table({}) if result is None else result.to_arrow_table()
 
     def frame(self, sql: str, parameters: Sequence[Any] | None = None) -> pl.DataFrame:
         import polars as pl  # Ingest does without it, and starts sooner.
