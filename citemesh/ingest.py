@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from citemesh.errors import InputError
 from citemesh.locations import StrPath
+from citemesh.parallel import count_cores, workers_ready
 from citemesh.progress import Progress, silent
-from citemesh.readers.format import ReadOptions
+from citemesh.readers.format import CHUNK_BYTES, ReadOptions
 from citemesh.readers.sources import find_sources
 from citemesh.readers.units import FileRead, Unit, read_units
 from citemesh.store.database import Database
@@ -22,6 +25,15 @@ class IngestReport:
     failures: list[str] = field(default_factory=list)  # Named files that did not load.
     rejections: list[str] = field(default_factory=list)  # Also kept in the table `rejections`.
     unresolved_headings: list[str] = field(default_factory=list)
+
+
+def workers_for(paths: Iterable[StrPath]) -> AbstractContextManager[None]:
+    """For a large input, the parsing workers start while the warehouse opens."""
+    is_large = any(
+        path.is_dir() or (path.is_file() and path.stat().st_size > CHUNK_BYTES)
+        for path in map(Path, paths)
+    )
+    return workers_ready() if is_large and count_cores() > 1 else nullcontext()
 
 
 def ingest(

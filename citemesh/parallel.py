@@ -1,6 +1,7 @@
 """Spreading work over the cores."""
 
 import atexit
+import contextlib
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -58,10 +59,18 @@ def map_in_processes(work: Callable[[Task], Result], tasks: Iterable[Task]) -> I
     if len(first_tasks) < 3 or count_cores() == 1:
         yield from map(work, tasks)
         return
+    with workers_ready():
+        yield from stream_in_threads(partial(_call_in_worker, work), tasks, count_cores())
+
+
+@contextlib.contextmanager
+def workers_ready() -> Iterator[None]:
+    """Start the workers now, so that they import while the caller does something else."""
     while _timers:
         _timers.pop().cancel()
+    _idle_workers.extend([Worker() for _ in range(count_cores() - len(_idle_workers))])
     try:
-        yield from stream_in_threads(partial(_call_in_worker, work), tasks, count_cores())
+        yield
     finally:
         # The next file usually wants them at once, but a notebook should not keep them for good.
         timer = threading.Timer(_IDLE_SECONDS, _stop_idle_workers)

@@ -166,7 +166,7 @@ def _idle_stagings() -> list[Database]:
 
 @contextlib.contextmanager
 def _staged(units: Iterable[Unit]) -> Iterator[tuple[Database, DocIds]]:
-    staging = _idle_stagings().pop() if _idle_stagings() else warehouse_file.in_memory()
+    staging = _idle_stagings().pop() if _idle_stagings() else warehouse_file.for_prediction()
     with staging.transaction(keep=False):
         staging.run("load/begin_unit")
         for unit in units:

@@ -5,6 +5,7 @@ share semaphores instead, so a killed parent leaves their workers waiting and th
 """
 
 import contextlib
+import importlib
 import os
 import pickle
 import queue
@@ -31,6 +32,8 @@ class Worker:
             # Workers parse; a BLAS thread pool in each would only slow their start.
             env={
                 "OPENBLAS_NUM_THREADS": "1",
+                # Or glibc hands back each chunk's memory, and the next chunk faults it in again.
+                "MALLOC_TOP_PAD_": str(64 << 20),
                 **os.environ,
                 "PYTHONPATH": os.pathsep.join(sys.path),
             },
@@ -91,6 +94,7 @@ def _serve() -> None:
         os._exit(0)
 
     threading.Thread(target=listen, daemon=True).start()
+    importlib.import_module("citemesh.readers.units")
     while True:
         try:
             work, task = pickle.loads(requests.get())

@@ -328,7 +328,8 @@ def test_citation_pairs_add_what_a_reference_list_lacks(load, rows):
     load("citing,referenced\n1,2\n1,3\n1,4\n1,4\n9,1\n")
     load('{"pmid": 1, "title": "A", "references": [2]}\n{"pmid": 3, "title": "B"}\n')
     assert rows(
-        "select citing_id, cited_id, cited_pmid from citations where reference_no is null order by 3"
+        "select citing_id, cited_id, cited_pmid from citations where reference_no is null "
+        "order by 3"
     ) == [
         (1, 3, 3),
         (1, None, 4),

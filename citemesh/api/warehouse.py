@@ -42,10 +42,11 @@ class Warehouse:
         self, paths: Paths, options: ReadOptions | None = None, progress: Progress = silent
     ) -> IngestReport:
         """Load files, folders and archives. The report lists what did not load."""
-        from citemesh.ingest import ingest
+        from citemesh.ingest import ingest, workers_for
 
-        with warehouse_file.writing(self.path) as database:
-            return ingest(database, listed(paths), options, progress)
+        paths = listed(paths)
+        with workers_for(paths), warehouse_file.writing(self.path) as database:
+            return ingest(database, paths, options, progress)
 
     def sql(self, query: str, parameters: Sequence[Any] | None = None) -> pl.DataFrame:
         """Run a read-only query. Files beside the warehouse, such as `runs`, appear as views."""

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 def best_cut_off(
     scores: NDArray[np.float32], is_right: NDArray[np.bool_], count_gold: int
 ) -> float:
-    """The lowest cut-off whose micro-F is all but the best.
+    """Among the cut-offs whose micro-F is all but the best, one towards the low end.
 
     The peak is flat and noisy, and on texts unlike the training set it lies lower.
     """
@@ -19,5 +19,6 @@ def best_cut_off(
     # A cut-off cannot part equal scores, and lies halfway to the next lower one.
     below = np.append(ordered[1:], 0)
     f_scores[:-1][ordered[:-1] == below[:-1]] = 0
-    last = np.flatnonzero(f_scores >= f_scores.max() - 0.001)[-1]
-    return float(ordered[last] + below[last]) / 2
+    good = np.flatnonzero(f_scores >= f_scores.max() - 0.001)
+    chosen = good[2 * len(good) // 3]
+    return float(ordered[chosen] + below[chosen]) / 2

@@ -65,4 +65,4 @@ class Ranker:
 
 
 def _matrix(signals: pl.DataFrame) -> NDArray[np.float32]:
-    return signals.cast(pl.Float32).to_numpy()
+    return signals.cast(pl.Float32).to_numpy(order="c")

@@ -83,6 +83,16 @@ def in_memory() -> Database:
     return database
 
 
+def for_prediction() -> Database:
+    """As `in_memory`, with only the views that loading and scoring read. It is ready far sooner."""
+    definitions, database = _definitions(), Database()
+    scripts = sql_files.layers("load", "inputs", "evaluation", "reports")
+    read = set().union(*map(sql_files.names_read, scripts.values()))
+    for name in sql_files.creation_order(definitions, sorted(read & definitions.keys())):
+        database.execute(definitions[name])
+    return database
+
+
 def install(database: Database, installed: list[str] | None = None) -> None:
     """Create missing tables and renew the `installed` views. What a user added is left alone."""
     definitions = _definitions()
