@@ -41,7 +41,7 @@ def timed(*command: object, cwd: Path | None = None, env: Mapping[str, str] | No
     ) as process:
         while True:
             try:
-                output, _ = process.communicate(timeout=0.1)
+                output, _ = process.communicate(timeout=0.25)
                 break
             except subprocess.TimeoutExpired:
                 peak = max(peak, _resident_bytes(process))

@@ -4,7 +4,7 @@ import atexit
 import contextlib
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache, partial
 from itertools import chain, islice
@@ -34,20 +34,27 @@ def map_in_threads(work: Callable[[Task], Result], tasks: Iterable[Task]) -> lis
 
 
 def stream_in_threads(
-    work: Callable[[Task], Result], tasks: Iterable[Task], count_threads: int
-) -> Iterator[Result]:
-    """Yield results in task order, reading only a few tasks ahead so that memory stays bounded."""
+    work: Callable[[Task], Result],
+    tasks: Iterable[Task],
+    count_threads: int,
+    ahead: int = 4,
+    finish: bool = False,
+) -> Generator[Result, None, None]:
+    """Yield results in task order, reading only a few tasks ahead so that memory stays bounded.
+
+    With `finish`, stopping early waits for the tasks that have begun.
+    """
     pool = ThreadPoolExecutor(count_threads)
     running: deque[Future[Result]] = deque()
     try:
         for task in tasks:
             running.append(pool.submit(work, task))
-            if len(running) > 4 * count_threads:
+            if len(running) > ahead * count_threads:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        pool.shutdown(wait=finish, cancel_futures=True)
 
 
 def map_in_processes(work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
@@ -60,7 +67,8 @@ def map_in_processes(work: Callable[[Task], Result], tasks: Iterable[Task]) -> I
         yield from map(work, tasks)
         return
     with workers_ready():
-        yield from stream_in_threads(partial(_call_in_worker, work), tasks, count_cores())
+        # Far enough ahead that the workers stay busy while the caller stores a batch.
+        yield from stream_in_threads(partial(_call_in_worker, work), tasks, count_cores(), ahead=20)
 
 
 @contextlib.contextmanager

@@ -13,6 +13,7 @@ from citemesh.choices import Policy
 from citemesh.errors import InputError
 from citemesh.locations import StrPath
 from citemesh.model.base import Model, Scores
+from citemesh.parallel import count_cores, stream_in_threads
 from citemesh.progress import Progress, silent
 from citemesh.readers.batches import combine, to_batch
 from citemesh.readers.format import ReadOptions
@@ -30,6 +31,7 @@ WARNINGS = {
     "unfamiliar": "the text is far from what the model was trained on",
 }
 
+_MAX_THREADS = 4  # Each holds a batch in memory.
 _KEYS = ["doc_id", "descriptor_ui"]
 _SHOWN_SCORE = pl.col("score").cast(pl.Float64).round(4)
 
@@ -92,20 +94,30 @@ def predict_documents(
     policy: Policy | None = None,
 ) -> Iterator[Predictions]:
     policy = policy or Policy(model.card["cut_off"])
-    # Evidence takes about three times the memory of the signals alone.
-    for rows in batch_slices(warehouse, doc_ids, load=3 if policy.explain else 1):
-        progress("Suggesting headings", rows.start / len(doc_ids))
-        yield _predict_batch(model, warehouse, doc_ids[rows], policy)
+    # DuckDB gives a small table to one thread, so smaller batches side by side are quicker.
+    count_threads = min(count_cores(), _MAX_THREADS) if model.is_thread_safe else 1
+    slices = batch_slices(warehouse, doc_ids, count_threads)
+    batches = stream_in_threads(
+        lambda rows: _predict_batch(model, warehouse, doc_ids[rows], policy),
+        slices,
+        count_threads,
+        ahead=1,
+        finish=True,  # The warehouse must not close under a batch.
+    )
+    with contextlib.closing(batches):
+        for rows, batch in zip(slices, batches, strict=True):
+            progress("Suggesting headings", rows.stop / len(doc_ids))
+            yield batch
 
 
 def _predict_batch(
     model: Model, warehouse: Database, doc_ids: DocIds, policy: Policy
 ) -> Predictions:
-    warehouse.select(doc_ids)
-    documents = warehouse.frame(sql_files.script("evaluation/predicted_documents"))
-    if policy.with_authors:
-        authors = warehouse.frame(sql_files.script("reports/author_lists"))
-        documents = documents.join(authors, on="doc_id", how="left", maintain_order="left")
+    with warehouse.selecting(doc_ids):
+        documents = warehouse.frame(sql_files.script("evaluation/predicted_documents"))
+        if policy.with_authors:
+            authors = warehouse.frame(sql_files.script("reports/author_lists"))
+            documents = documents.join(authors, on="doc_id", how="left", maintain_order="left")
     if not policy.explain:
         return _judged(documents, model.score(warehouse, doc_ids), policy)
 

@@ -94,6 +94,8 @@ def _serve() -> None:
         os._exit(0)
 
     threading.Thread(target=listen, daemon=True).start()
+    if sys.platform != "win32":
+        os.nice(5)  # Storing is the slower stage, so the parent goes first.
     importlib.import_module("citemesh.readers.units")
     while True:
         try:

@@ -102,7 +102,7 @@ def test_every_relation_can_be_queried_by_another_client(tmp_path, write):
                 client.sql(f"from {name}").fetchall()
             except duckdb.Error as error:
                 print(name, str(error).splitlines()[0])
-        print(client.sql("select count(*) from documents").fetchone())
+        print(client.sql("select count(*) from documents").fetchall()[0])
     """
     python = os.environ.get("CITEMESH_OLD_PYTHON", sys.executable)
     assert subprocess.check_output([python, "-c", script], text=True) == "(5,)\n"

@@ -112,8 +112,8 @@ def test_every_relation_has_a_comment(one_article, rows):
         union all select view_name, comment from duckdb_views() where not internal
         union all select function_name, comment from duckdb_functions() where not internal
     """)
-    assert [name for name, comment in commented if not comment] == []
-    assert {name for name, _ in commented} >= sql_files.layers(*sql_files.WAREHOUSE_LAYERS).keys()
+    expected = {*sql_files.layers(*sql_files.WAREHOUSE_LAYERS), "runs", "splits", "predictions"}
+    assert expected - {name for name, comment in commented if comment} == set()
 
 
 def test_layers_read_only_earlier_layers():

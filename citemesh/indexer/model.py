@@ -29,6 +29,7 @@ from citemesh.vectors import collect_values, row_numbers, text_vectors
 @dataclass(eq=False)
 class Indexer(Model):
     kind: ClassVar[str] = "indexer"
+    is_thread_safe: ClassVar[bool] = True
 
     card: dict[str, Any]
     tables: dict[str, pa.Table]
@@ -95,8 +96,10 @@ class Indexer(Model):
         self, warehouse: Database, doc_ids: DocIds
     ) -> Iterator[tuple[Scratch, sparse.csr_array]]:
         """The scratch database with every signal of these documents in it, and their vectors."""
-        scratch = self._scratch
-        with Batch(scratch, slice(0, len(doc_ids)), doc_ids).opened():
+        with (
+            self._scratch.twin() as scratch,
+            Batch(scratch, slice(0, len(doc_ids)), doc_ids).opened(),
+        ):
             scratch.read_from(warehouse, doc_ids)
             with (
                 reading(self.citing_warehouse) if self.citing_warehouse else nullcontext() as citing

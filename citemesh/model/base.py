@@ -24,6 +24,7 @@ class Scores(NamedTuple):
 
 class Model(ABC):
     kind: ClassVar[str]
+    is_thread_safe: ClassVar[bool] = False  # Whether `score` may run on several batches at once.
     # What the model was trained on and how it scored. It holds `cut_off`, the score from which
     # a heading is suggested.
     card: dict[str, Any]

@@ -23,7 +23,7 @@ from citemesh.readers.items import Rejection
 from citemesh.readers.sources import Source, decompressed, explained_damage
 from citemesh.readers.text import in_chunks
 
-_SMALL_FILE_BYTES = 1 << 20
+_SMALL_FILE_BYTES = 4 << 20
 _UNIT_FILES = 10_000
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 

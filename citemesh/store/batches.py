@@ -6,8 +6,9 @@ lands there, and shadows any relation of the same name that covers all documents
 
 import contextlib
 import itertools
+import uuid
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -21,15 +22,16 @@ _WORDS_PER_DOCUMENT = 400
 _BATCH_WORDS = 3000 * _WORDS_PER_DOCUMENT
 
 
-def batch_slices(warehouse: Database, doc_ids: DocIds, load: int = 1) -> list[slice]:
-    """Runs of documents that take about the same, bounded, memory. `load` makes them shorter."""
+def batch_slices(warehouse: Database, doc_ids: DocIds, count_threads: int = 1) -> list[slice]:
+    """Runs of documents of about equal, bounded, memory, which share out evenly among threads."""
     if len(doc_ids) <= 1:
         return [slice(0, 1)] * len(doc_ids)
     warehouse.select(doc_ids)
     lengths = warehouse.arrow(sql_files.script("training/document_lengths"))
     order = np.searchsorted(lengths["doc_id"].to_numpy(), doc_ids)
     costs = np.maximum(lengths["count_words"].to_numpy()[order], _WORDS_PER_DOCUMENT).cumsum()
-    count_batches = -(-load * costs[-1] // _BATCH_WORDS)
+    count_rounds = -(-costs[-1] // (_BATCH_WORDS * count_threads))
+    count_batches = min(count_rounds * count_threads, -(-10 * costs[-1] // _BATCH_WORDS))
     ends = np.searchsorted(costs, np.linspace(0, costs[-1], count_batches + 1)[1:], "right")
     edges = np.unique([0, *ends]).tolist()
     return [slice(start, end) for start, end in itertools.pairwise(edges)]
@@ -40,10 +42,7 @@ class Batch:
     scratch: Scratch
     rows: slice  # Its place among all the documents.
     doc_ids: DocIds
-
-    @property
-    def schema(self) -> str:
-        return f"batch_{self.rows.start}"
+    schema: str = field(default_factory=lambda: f"batch_{uuid.uuid4().hex}")
 
     @contextlib.contextmanager
     def opened(self, keep: Iterable[str] | None = None) -> Iterator[None]:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import copy
 import tempfile
+import threading
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -51,7 +53,19 @@ class Database:
         self._spill = None if path else tempfile.TemporaryDirectory(prefix="citemesh-")
         config = _CONFIG | ({"temp_directory": self._spill.name} if self._spill else {})
         self._connection = duckdb.connect(str(path or ":memory:"), read_only, config)
+        # A connection serves one thread at a time. Threads that share one take turns by this.
+        self._turn = threading.RLock()
+        self._selected: object = None
         self.execute("set enable_progress_bar = false")
+
+    @contextlib.contextmanager
+    def twin(self) -> Iterator[Self]:
+        """Another connection to the same database, with temp tables and variables of its own."""
+        twin = copy.copy(self)
+        with self._turn:
+            twin._connection = self._connection.cursor()
+        with twin._connection:
+            yield twin
 
     def __enter__(self) -> Self:
         return self
@@ -122,6 +136,15 @@ class Database:
     def select(self, doc_ids: Collection[int]) -> None:
         """Fill `selected_documents`, to which the SQL of inputs and evaluation is restricted."""
         self.store("selected_documents", pa.table({"doc_id": doc_ids}), temporary=True)
+        self._selected = doc_ids
+
+    @contextlib.contextmanager
+    def selecting(self, doc_ids: Collection[int]) -> Iterator[None]:
+        """As `select`, and no other thread can change the selection meanwhile."""
+        with self._turn:
+            if self._selected is not doc_ids:
+                self.select(doc_ids)
+            yield
 
     def select_where(self, relation: str, condition: str, columns: str) -> pa.Table:
         """Apply a user's condition as one expression, so that it cannot add a statement."""

@@ -13,7 +13,7 @@ from citemesh.stems import with_stems
 from citemesh.store import sql_files
 from citemesh.store.database import Database
 
-STATEMENT_BYTES = 8 << 20
+STATEMENT_BYTES = 24 << 20
 _BULK_KINDS = {"umls_name", "umls_relation", "umls_type", "citation_pair"}
 _FILES_SCHEMA = pa.schema(
     {

@@ -44,12 +44,17 @@ class Scratch(Database):
         self.definitions = definitions
         # Given or learned. SQL sees one only once `build` is asked for it.
         self.tables = dict(tables or {})
-        self._warehouse: Database | None = None
+        self._source: tuple[Database, NDArray[np.int64]] | None = None
 
     def read_from(self, warehouse: Database, doc_ids: NDArray[np.int64]) -> None:
         """Choose the documents whose rows later calls of `build` copy."""
-        warehouse.select(doc_ids)
-        self._warehouse = warehouse
+        self._source = warehouse, doc_ids
+
+    def _fetch(self, query: str) -> pa.Table:
+        assert self._source
+        warehouse, doc_ids = self._source
+        with warehouse.selecting(doc_ids):
+            return warehouse.arrow(query)
 
     def build(self, *names: str, as_views: bool = False) -> None:
         """Make these relations and what they need, unless they are there already.
@@ -63,8 +68,7 @@ class Scratch(Database):
             if name in self.tables:
                 self.store(name, self.tables[name])
             elif name in inputs:
-                assert self._warehouse is not None
-                rows = self._warehouse.arrow(inputs[name])
+                rows = self._fetch(inputs[name])
                 if as_views and name == "tokens":  # The largest by far: spare it a second copy.
                     self._connection.register(name, rows)
                 else:
@@ -105,8 +109,7 @@ class Scratch(Database):
 
     def training_headings(self) -> pl.DataFrame:
         """The labels of the chosen documents, for an annotator that is learning. Never for SQL."""
-        assert self._warehouse is not None
-        return self._warehouse.frame(sql_files.script("evaluation/selected_headings"))
+        return pl.DataFrame(self._fetch(sql_files.script("evaluation/selected_headings")))
 
     def relations(self) -> set[str]:
         return {name for (name,) in self.rows("show tables")}

@@ -78,23 +78,14 @@ with listed as (
     from incoming_record
 ),
 
-cut as (
-    select
-        record_id,
-        paragraph_no,
-        string_split(marked_text, chr(64977))[:-2] as pieces
-    from incoming_paragraphs
-    where contains(marked_text, chr(64977))
-),
-
 -- Each piece is a marker with the text between it and the marker before.
 pieces as (
     select
         record_id,
         paragraph_no,
-        generate_subscripts(pieces, 1) as place,
-        len(split_words(unnest(pieces))) as count_words
-    from cut
+        generate_subscripts(piece_lengths[:-2], 1) as place,
+        unnest(piece_lengths[:-2]) as count_words
+    from incoming_paragraphs
 ),
 
 placed as (
@@ -137,7 +128,7 @@ select
     section_no,
     paragraph_no,
     marked_text,
-    len(terms) as count_words
+    list_sum(piece_lengths) as count_words
 from incoming_paragraphs;
 
 create or replace temp table batch_word_ids as
@@ -158,7 +149,14 @@ with split as (
         paragraph_no,
         generate_subscripts(terms, 1) as word_no,
         unnest(terms) as term
-    from incoming_paragraphs
+    from (
+        select
+            record_id,
+            paragraph_no,
+            string_split(spaced, ' ') as terms
+        from incoming_paragraphs
+        where spaced != ''
+    ) as listed
 )
 
 select

@@ -21,15 +21,30 @@ listed as (
         generate_subscripts(paragraphs, 1) as paragraph_no,
         unnest(paragraphs, max_depth := 2)
     from flattened
+),
+
+-- Cut after each citation marker, so that the pieces' lengths say where the markers stand.
+cut as (
+    select
+        *,
+        list_transform(string_split(marked_text, chr(64977)), lambda piece: spaced_words(piece))
+            as pieces
+    from listed
 )
 
+-- The words stay one string. Splitting it again is cheaper than storing a list.
 select
     record_id,
     section_no,
     paragraph_no,
     marked_text,
-    split_words(marked_text) as terms
-from listed;
+    list_transform(pieces, lambda piece: len(string_split(piece, ' ')) - (piece = '')::integer)
+        as piece_lengths,
+    case
+        when len(pieces) = 1 then pieces[1]
+        else array_to_string(list_filter(pieces, lambda piece: piece != ''), ' ')
+    end as spaced
+from cut;
 
 -- Names of headings are the vocabulary to match when no MeSH file is loaded.
 create or replace temp view incoming_words as
@@ -37,6 +52,7 @@ with heading_names as (
     select distinct unnest(headings)['name'] as name from incoming_record
 )
 
-select unnest(terms) as term from incoming_paragraphs
+select unnest(string_split(spaced, ' ')) as term from incoming_paragraphs
+where spaced != ''
 union all
 select unnest(split_words(name)) as term from heading_names;

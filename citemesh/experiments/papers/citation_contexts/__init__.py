@@ -3,5 +3,6 @@
 from citemesh.experiments.papers.citation_contexts.corpus import Settings
 from citemesh.experiments.papers.citation_contexts.study import study
 from citemesh.experiments.running import Experiment
+from citemesh.lab.recorded_experiments import recorded
 
-EXPERIMENT = Experiment(study, Settings())
+EXPERIMENT = Experiment(recorded("citation-contexts", study), Settings())
