@@ -26,7 +26,7 @@ _TEXTS = """
         regexp_replace(concat_ws(' ', title, abstract), '\\s+', ' ', 'g') as text,
         list(descriptor_ui order by descriptor_ui) as headings
     from documents inner join headings using (doc_id)
-    where {where} group by all order by md5(doc_id::varchar)
+    where {where} group by doc_id, text order by md5(doc_id::varchar)
 """
 _CONCEPTS = """
     select

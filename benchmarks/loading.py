@@ -19,7 +19,7 @@ import sys, pubmedparser
 citation = "/PubmedArticle/MedlineCitation"
 fields = {
     "root": "/PubmedArticleSet",
-    "key": {"PMID": f"{citation}/PMID"},
+    "key": f"{citation}/PMID",
     "Title": f"{citation}/Article/ArticleTitle",
     "Abstract": f"{citation}/Article/Abstract/AbstractText",
     "Journal": f"{citation}/Article/Journal/Title",

@@ -37,7 +37,7 @@ def _classed(words: list[str]) -> list[str]:
         from textblob.en import lexicon, parser
     except ImportError:
         raise FeatureError(
-            "noun phrases need a tagger; install it with `pip install 'citemesh[phrases]'`"
+            "noun phrases need a tagger; install it with `pip install textblob`"
         ) from None
     # The tagger looks at no context, so each distinct word is tagged once. Titles and sentences
     # capitalise ordinary words, which it would take for names.

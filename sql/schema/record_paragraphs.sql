@@ -1,10 +1,10 @@
 -- Compressing the text would take a fifth of an ingest, to save a third of the file.
-create table if not exists record_paragraphs (
+create table if not exists record_paragraphs ( -- noqa: PRS
     record_id bigint not null,
     section_no integer not null,
     paragraph_no integer not null,
     count_words integer not null,
-    marked_text varchar not null using compression uncompressed -- noqa: PRS
+    marked_text varchar not null using compression uncompressed
 );
 
 comment on table record_paragraphs is

@@ -1,6 +1,6 @@
 -- Naming each compression spares the commit from trying them all.
-create table if not exists record_tokens (
-    record_id bigint not null using compression rle, -- noqa: PRS
+create table if not exists record_tokens ( -- noqa: PRS
+    record_id bigint not null using compression rle,
     paragraph_no integer not null using compression rle,
     word_no integer not null using compression bitpacking,
     word_id integer not null using compression bitpacking
