@@ -13,7 +13,7 @@ from citemesh.choices import Policy
 from citemesh.errors import InputError
 from citemesh.locations import StrPath
 from citemesh.model.base import Model, Scores
-from citemesh.parallel import count_cores, stream_in_threads
+from citemesh.parallel import stream_in_threads
 from citemesh.progress import Progress, silent
 from citemesh.readers.batches import combine, to_batch
 from citemesh.readers.format import ReadOptions
@@ -21,7 +21,7 @@ from citemesh.readers.items import Record
 from citemesh.readers.sources import find_sources
 from citemesh.readers.units import FileRead, Unit, read_units
 from citemesh.store import sql_files, warehouse_file
-from citemesh.store.batches import batch_slices
+from citemesh.store.batches import batch_slices, count_batch_threads
 from citemesh.store.database import Database
 from citemesh.store.loading import STATEMENT_BYTES, store_batch
 from citemesh.store.selection import DocIds
@@ -31,7 +31,6 @@ WARNINGS = {
     "unfamiliar": "the text is far from what the model was trained on",
 }
 
-_MAX_THREADS = 4  # Each holds a batch in memory.
 _KEYS = ["doc_id", "descriptor_ui"]
 _SHOWN_SCORE = pl.col("score").cast(pl.Float64).round(4)
 
@@ -94,8 +93,7 @@ def predict_documents(
     policy: Policy | None = None,
 ) -> Iterator[Predictions]:
     policy = policy or Policy(model.card["cut_off"])
-    # DuckDB gives a small table to one thread, so smaller batches side by side are quicker.
-    count_threads = min(count_cores(), _MAX_THREADS) if model.is_thread_safe else 1
+    count_threads = count_batch_threads() if model.is_thread_safe else 1
     slices = batch_slices(warehouse, doc_ids, count_threads)
     batches = stream_in_threads(
         lambda rows: _predict_batch(model, warehouse, doc_ids[rows], policy),

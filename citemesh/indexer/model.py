@@ -96,10 +96,7 @@ class Indexer(Model):
         self, warehouse: Database, doc_ids: DocIds
     ) -> Iterator[tuple[Scratch, sparse.csr_array]]:
         """The scratch database with every signal of these documents in it, and their vectors."""
-        with (
-            self._scratch.twin() as scratch,
-            Batch(scratch, slice(0, len(doc_ids)), doc_ids).opened(),
-        ):
+        with Batch(self._scratch, slice(0, len(doc_ids)), doc_ids).opened() as scratch:
             scratch.read_from(warehouse, doc_ids)
             with (
                 reading(self.citing_warehouse) if self.citing_warehouse else nullcontext() as citing

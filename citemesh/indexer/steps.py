@@ -26,10 +26,12 @@ _NO_STEMS = pl.DataFrame(
 def store_incoming_stems(scratch: Scratch, citing: Database | None) -> None:
     """Look up in a warehouse what its articles say about the scratch's documents."""
     stems = _NO_STEMS
-    if citing and citing.value("select exists (from record_markers)"):
+    if citing:
         scratch.build("documents")
-        with citing.lend(looked_up=scratch.arrow("select doc_id, pmid, pmcid, doi from documents")):
-            stems = citing.frame(sql_files.script("training/incoming_stems"))
+        looked_up = scratch.arrow("select doc_id, pmid, pmcid, doi from documents")
+        with citing.twin() as own, own.lend(looked_up=looked_up):
+            if own.value("select exists (from record_markers)"):
+                stems = own.frame(sql_files.script("training/incoming_stems"))
     scratch.store("incoming_stems", stems)
 
 

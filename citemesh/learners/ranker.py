@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 from citemesh.errors import ModelError
 from citemesh.parallel import count_cores
 
-# Spinning threads make LightGBM many times slower whenever another program uses a core.
-os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+# Threads that spin for long make LightGBM crawl whenever another program uses a core, and threads
+# that never spin halve its speed. These bound the spinning of GNU's and of LLVM's OpenMP.
+os.environ.setdefault("GOMP_SPINCOUNT", "5000")
+os.environ.setdefault("KMP_BLOCKTIME", "1")
 try:
     import lightgbm
 except OSError as error:
@@ -19,6 +21,10 @@ except OSError as error:
         "LightGBM cannot find OpenMP; run `brew install libomp` on macOS "
         "or `apt-get install libgomp1` on Debian"
     ) from error
+
+
+_PLENTY_ROWS = 50_000
+_EASY_BELOW = 0.25
 
 
 class RankerSettings(NamedTuple):
@@ -36,6 +42,15 @@ class Ranker:
     def fit(
         cls, signals: pl.DataFrame, is_right: NDArray[np.bool_], settings: RankerSettings
     ) -> "Ranker":
+        """A column `first_score` is no input. It tells which wrong rows are easy, to be thinned."""
+        weights = None
+        if "first_score" in signals.columns:
+            first_scores, signals = signals["first_score"].to_numpy(), signals.drop("first_score")
+            if len(signals) > _PLENTY_ROWS:
+                chances = np.where(is_right, 1, np.minimum(first_scores / _EASY_BELOW, 1))
+                is_kept = np.random.default_rng(0).random(len(chances)) < chances
+                signals, is_right = signals.filter(is_kept), is_right[is_kept]
+                weights = 1 / chances[is_kept]  # So that the scores stay probabilities.
         parameters = {
             "objective": "binary",
             "num_leaves": settings.leaves,
@@ -51,7 +66,9 @@ class Ranker:
             "force_col_wise": True,
             "verbosity": -1,
         }
-        rows = lightgbm.Dataset(_matrix(signals), is_right, feature_name=signals.columns)
+        rows = lightgbm.Dataset(
+            _matrix(signals), is_right, weight=weights, feature_name=signals.columns
+        )
         return cls(lightgbm.train(parameters, rows, settings.trees).model_to_string())
 
     def score(self, signals: pl.DataFrame) -> NDArray[np.float32]:

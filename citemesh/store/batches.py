@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from citemesh.parallel import count_cores
 from citemesh.store import sql_files
 from citemesh.store.database import Database, quoted
 from citemesh.store.scratch import Scratch
@@ -19,7 +20,8 @@ from citemesh.store.selection import DocIds
 
 # An abstract's signals cost about as much as 400 words of full text.
 _WORDS_PER_DOCUMENT = 400
-_BATCH_WORDS = 3000 * _WORDS_PER_DOCUMENT
+_MAX_THREADS = 4  # Each holds a batch in memory.
+_BATCH_WORDS = 2200 * _WORDS_PER_DOCUMENT
 
 
 def batch_slices(warehouse: Database, doc_ids: DocIds, count_threads: int = 1) -> list[slice]:
@@ -37,6 +39,11 @@ def batch_slices(warehouse: Database, doc_ids: DocIds, count_threads: int = 1) -
     return [slice(start, end) for start, end in itertools.pairwise(edges)]
 
 
+def count_batch_threads() -> int:
+    """DuckDB gives a small table to one thread, so batches side by side are quicker."""
+    return min(count_cores(), _MAX_THREADS)
+
+
 @dataclass(frozen=True)
 class Batch:
     scratch: Scratch
@@ -45,29 +52,29 @@ class Batch:
     schema: str = field(default_factory=lambda: f"batch_{uuid.uuid4().hex}")
 
     @contextlib.contextmanager
-    def opened(self, keep: Iterable[str] | None = None) -> Iterator[None]:
-        """On leaving, all of the batch's relations but those in `keep` are dropped."""
+    def opened(self, keep: Iterable[str] | None = None) -> Iterator[Scratch]:
+        """A connection of the batch's own. On leaving, its relations but `keep` are dropped."""
         schema = quoted(self.schema)
-        self.scratch.execute(f"create schema if not exists {schema}")
-        self.scratch.execute("set search_path = ?", [f"{self.schema},main"])
-        try:
-            yield
-        finally:
-            self.scratch.execute("set search_path = 'main'")
-            if keep is None:
-                self.scratch.execute(f"drop schema {schema} cascade")
-            else:
-                self._drop_all_but(set(keep))
+        with self.scratch.twin() as scratch:
+            scratch.execute(f"create schema if not exists {schema}")
+            scratch.execute("set search_path = ?", [f"{self.schema},main"])
+            try:
+                yield scratch
+            finally:
+                if keep is None:
+                    scratch.execute(f"drop schema {schema} cascade")
+                else:
+                    self._drop_all_but(scratch, set(keep))
 
-    def _drop_all_but(self, kept: set[str]) -> None:
-        relations = self.scratch.rows(
+    def _drop_all_but(self, scratch: Scratch, kept: set[str]) -> None:
+        relations = scratch.rows(
             "select table_name, table_type from information_schema.tables where table_schema = ?",
             [self.schema],
         )
         for name, kind in relations:
             if name not in kept:
                 noun = "view" if kind == "VIEW" else "table"
-                self.scratch.execute(f"drop {noun} {quoted(self.schema)}.{quoted(name)}")
+                scratch.execute(f"drop {noun} {quoted(self.schema)}.{quoted(name)}")
 
 
 @contextlib.contextmanager

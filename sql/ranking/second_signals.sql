@@ -52,7 +52,7 @@ company as (
 )
 
 select
-    finalists.* exclude (first_score),
+    finalists.*,
     context_coverage.* exclude (doc_id, label_id),
     company.* exclude (doc_id, label_id),
     name_coverage.* exclude (doc_id, label_id),
