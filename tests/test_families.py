@@ -120,7 +120,7 @@ def test_noun_phrases_stop_at_verbs_and_punctuation(cases, monkeypatch):
     phrases = values(cases, "noun_phrases", "pmid = 7")[7]
     assert phrases.keys() == {"anterior infarct", "severe chest pain", "acute attack"}
     monkeypatch.setitem(sys.modules, "textblob.en", None)
-    with pytest.raises(InputError, match=r"citemesh\[phrases\]"):
+    with pytest.raises(InputError, match="pip install textblob"):
         cases.features("noun_phrases")
 
 

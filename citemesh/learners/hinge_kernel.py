@@ -1,14 +1,11 @@
 """Dual coordinate descent for many hinge-loss SVMs at once, laid out as in `svm_kernel`."""
 
-import numba
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
-Indices = NDArray[np.uint32]
+from citemesh.learners.svm_kernel import Floats, Indices, add_row, compiled, score_row
 
 
-@numba.njit(nogil=True, fastmath=True, cache=True, error_model="numpy")
+@compiled
 def sweep(
     starts: Indices,
     columns: Indices,
@@ -27,13 +24,7 @@ def sweep(
     bias = weights[-1]
     steps, moved = np.zeros(width, np.float32), np.zeros(width, np.float32)
     for row in order:
-        curvature = np.float32(1)
-        steps[:] = bias
-        for cell in range(starts[row], starts[row + 1]):
-            column, value = columns[cell], values[cell]
-            curvature += value * value
-            for lane in range(width):
-                steps[lane] += value * weights[column, lane]
+        curvature = np.float32(1) + score_row(starts, columns, values, row, weights, steps)
         change = np.float32(0)
         for lane in range(width):
             cost, alpha = costs[row, lane], alphas[row, lane]
@@ -45,8 +36,5 @@ def sweep(
             moved[lane] += abs(steps[lane]) * curvature
             change += abs(steps[lane])
         if change > 0:
-            for cell in range(starts[row], starts[row + 1]):
-                column, value = columns[cell], values[cell]
-                for lane in range(width):
-                    weights[column, lane] += value * steps[lane]
+            add_row(starts, columns, values, row, weights, steps)
     return moved.max() / len(order)

@@ -12,10 +12,39 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 Indices = NDArray[np.uint32]
 
-_compiled = numba.njit(nogil=True, fastmath=True, cache=True, error_model="numpy")
+compiled = numba.njit(nogil=True, fastmath=True, cache=True, error_model="numpy")
+_inlined = numba.njit(inline="always")
 
 
-@_compiled
+@_inlined
+def score_row(
+    starts: Indices, columns: Indices, values: Floats, row: int, weights: Floats, scores: Floats
+) -> np.float32:
+    """Fill `scores` with the row's score in each lane. Returns the row's squared length."""
+    width = np.uint32(weights.shape[1])
+    squares = np.float32(0)
+    scores[:] = weights[-1]
+    for cell in range(starts[row], starts[row + 1]):
+        column, value = columns[cell], values[cell]
+        squares += value * value
+        for lane in range(width):
+            scores[lane] += value * weights[column, lane]
+    return squares
+
+
+@_inlined
+def add_row(
+    starts: Indices, columns: Indices, values: Floats, row: int, weights: Floats, steps: Floats
+) -> None:
+    """Add the row, times each lane's step, to the weights."""
+    width = np.uint32(weights.shape[1])
+    for cell in range(starts[row], starts[row + 1]):
+        column, value = columns[cell], values[cell]
+        for lane in range(width):
+            weights[column, lane] += value * steps[lane]
+
+
+@compiled
 def fit_lanes(
     starts: Indices,
     columns: Indices,
@@ -37,13 +66,7 @@ def fit_lanes(
     steps = np.zeros(width, np.float32)
     ridge, bias_step = np.float32(0.5 / cost), np.float32(bias_scale**2)
     for row in schedule:
-        curvature = bias_step + ridge
-        steps[:] = bias
-        for cell in range(starts[row], starts[row + 1]):
-            column, value = columns[cell], values[cell]
-            curvature += value * value
-            for lane in range(width):
-                steps[lane] += value * weights[column, lane]
+        curvature = bias_step + ridge + score_row(starts, columns, values, row, weights, steps)
         change = np.float32(0)
         for lane in range(width):
             target, alpha = np.float32(targets[row, lane]), alphas[row, lane]
@@ -53,13 +76,10 @@ def fit_lanes(
             bias[lane] += bias_step * steps[lane]
             change += abs(steps[lane])
         if change > 0:
-            for cell in range(starts[row], starts[row + 1]):
-                column, value = columns[cell], values[cell]
-                for lane in range(width):
-                    weights[column, lane] += value * steps[lane]
+            add_row(starts, columns, values, row, weights, steps)
 
 
-@_compiled
+@compiled
 def score_lanes(
     starts: Indices, columns: Indices, values: Floats, weights: Floats, floor: float
 ) -> Floats:
@@ -72,16 +92,12 @@ def score_lanes(
     scores = np.zeros((len(starts) - 1, width), np.float32)
     sums = np.zeros(width, np.float32)
     for row in range(len(starts) - 1):
-        sums[:] = weights[-1]
-        for cell in range(starts[row], starts[row + 1]):
-            column, value = columns[cell], values[cell]
-            for lane in range(width):
-                sums[lane] += value * weights[column, lane]
+        score_row(starts, columns, values, row, weights, sums)
         scores[row] = sums
     return scores
 
 
-@_compiled
+@compiled
 def gather_rows(
     starts: Indices, columns: Indices, values: Floats, rows: Indices, count_columns: int
 ) -> tuple[Indices, Indices, Floats, Indices]:
