@@ -7,8 +7,8 @@ from citemesh.fetch.mesh import TYPICAL_BYTES
 from citemesh.fetch.sample import COUNT_DAYS, Sample
 
 # Per record: sizes and times on real abstracts, rounded up since recent records are longer.
-_XML_BYTES, _STORED_BYTES, _MEMORY_BYTES, _COMPUTING_SECONDS = 25_000, 15_000, 100_000, 0.015
-_FIXED_DISK_BYTES, _FIXED_MEMORY_BYTES = 150e6, 1e9
+_XML_BYTES, _STORED_BYTES, _MEMORY_BYTES, _COMPUTING_SECONDS = 25_000, 15_000, 60_000, 0.005
+_FIXED_DISK_BYTES, _FIXED_MEMORY_BYTES = 150e6, 1.3e9
 # An assumption: NCBI's speed has not been measured.
 _SECONDS_PER_REQUEST = 3
 
