@@ -46,7 +46,7 @@ def measure(data: Path, folder: Path) -> list[tuple[str, float]]:
             seconds("predict", "texts.csv", "-o", "out.xlsx", rounds=3),
         ),
         (
-            "`citemesh evaluate`, 2,979 abstracts",
+            "`citemesh evaluate`, 2,992 abstracts",
             seconds("evaluate", "--where", "abstract is not null and pmid % 5 = 0", rounds=1),
         ),
         ("`citemesh demo`, from nothing", demo),
