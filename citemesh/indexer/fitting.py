@@ -93,11 +93,10 @@ class _Fitting:
 
     def fit(self, doc_ids: DocIds) -> Indexer:
         batches = self._begin(doc_ids)
-        self.warehouse.select(doc_ids)
-        gold = self.warehouse.frame(sql_files.script("evaluation/selected_headings"))
         vectors = self._vectors(batches)
 
         # Labels come in only now that every feature has been computed.
+        gold = self.scratch.training_headings()
         self.scratch.store("training_headings", gold)
         with united(batches, "descriptor_matches", "document_stems", "document_cues"):
             self.scratch.build(*_STATISTICS)

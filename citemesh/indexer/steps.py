@@ -55,8 +55,7 @@ def store_scores(scratch: Scratch, name: str, pairs: pl.DataFrame, **scores: np.
 
 
 def signals(scratch: Scratch, name: str) -> pl.DataFrame:
-    scratch.build(name)
-    return scratch.frame("from query_table(?)", [name])
+    return pl.DataFrame(scratch.table(name))
 
 
 def store_ranking(scratch: Scratch, ranker: Ranker, source: str, name: str, column: str) -> None:

@@ -22,6 +22,7 @@ from citemesh.store.selection import DocIds
 _WORDS_PER_DOCUMENT = 400
 _MAX_THREADS = 4  # Each holds a batch in memory.
 _BATCH_WORDS = 2200 * _WORDS_PER_DOCUMENT
+_FINEST_SPLIT = 10  # Below a tenth of a batch, the fixed cost of its statements outweighs a thread.
 
 
 def batch_slices(warehouse: Database, doc_ids: DocIds, count_threads: int = 1) -> list[slice]:
@@ -33,7 +34,7 @@ def batch_slices(warehouse: Database, doc_ids: DocIds, count_threads: int = 1) -
     order = np.searchsorted(lengths["doc_id"].to_numpy(), doc_ids)
     costs = np.maximum(lengths["count_words"].to_numpy()[order], _WORDS_PER_DOCUMENT).cumsum()
     count_rounds = -(-costs[-1] // (_BATCH_WORDS * count_threads))
-    count_batches = min(count_rounds * count_threads, -(-10 * costs[-1] // _BATCH_WORDS))
+    count_batches = min(count_rounds * count_threads, -(-_FINEST_SPLIT * costs[-1] // _BATCH_WORDS))
     ends = np.searchsorted(costs, np.linspace(0, costs[-1], count_batches + 1)[1:], "right")
     edges = np.unique([0, *ends]).tolist()
     return [slice(start, end) for start, end in itertools.pairwise(edges)]

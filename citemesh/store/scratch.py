@@ -108,7 +108,7 @@ class Scratch(Database):
         return self.arrow("from query_table(?)", [name])
 
     def training_headings(self) -> pl.DataFrame:
-        """The labels of the chosen documents, for an annotator that is learning. Never for SQL."""
+        """The labels of the chosen documents, for what learns from them. Never for feature SQL."""
         return pl.DataFrame(self._fetch(sql_files.script("evaluation/selected_headings")))
 
     def relations(self) -> set[str]:
