@@ -3,28 +3,25 @@
 import contextlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from citemesh.choices import Policy
-from citemesh.errors import InputError
 from citemesh.locations import StrPath
 from citemesh.model.base import Model, Scores
 from citemesh.parallel import stream_in_threads
 from citemesh.progress import Progress, silent
-from citemesh.readers.batches import combine, to_batch
+from citemesh.readers.batches import Batch, to_batch
 from citemesh.readers.format import ReadOptions
 from citemesh.readers.items import Record
 from citemesh.readers.sources import find_sources
-from citemesh.readers.units import FileRead, Unit, read_units
-from citemesh.store import sql_files, warehouse_file
+from citemesh.readers.units import read_units
+from citemesh.store import sql_files
 from citemesh.store.batches import batch_slices, count_batch_threads
 from citemesh.store.database import Database
-from citemesh.store.loading import STATEMENT_BYTES, store_batch
 from citemesh.store.selection import DocIds
+from citemesh.store.staging import record_batches, staged
 
 WARNINGS = {
     "blank": "there is no text to index",
@@ -150,49 +147,18 @@ def predict_files(
 ) -> Iterator[Predictions]:
     """One document for each record, in input order. Labels in the files are not read."""
     units = read_units(find_sources(paths), replace(options, with_labels=False), progress)
-    return _predict_units(model, units, progress, policy)
+    return _predict_staged(model, record_batches(units), progress, policy)
 
 
 def predict_records(
     model: Model, records: Iterable[Record], policy: Policy | None = None
 ) -> Iterator[Predictions]:
     batch = to_batch((0, record) for record in records)
-    units = [Unit([FileRead("text", 0.0, True)], iter([batch]))]
-    return _predict_units(model, units, silent, policy)
+    return _predict_staged(model, [batch], silent, policy)
 
 
-def _predict_units(
-    model: Model, units: Iterable[Unit], progress: Progress, policy: Policy | None
+def _predict_staged(
+    model: Model, batches: Iterable[Batch], progress: Progress, policy: Policy | None
 ) -> Iterator[Predictions]:
-    with _staged(units) as (staging, doc_ids):
+    with staged(batches) as (staging, doc_ids):
         yield from predict_documents(model, staging, doc_ids, progress, policy)
-
-
-@cache
-def _idle_stagings() -> list[Database]:
-    """Installing the schema takes longer than indexing one text, so empty warehouses are reused."""
-    return []
-
-
-@contextlib.contextmanager
-def _staged(units: Iterable[Unit]) -> Iterator[tuple[Database, DocIds]]:
-    staging = _idle_stagings().pop() if _idle_stagings() else warehouse_file.for_prediction()
-    with staging.transaction(keep=False):
-        staging.run("load/begin_unit")
-        for unit in units:
-            try:
-                for batch in combine(unit.batches, STATEMENT_BYTES):
-                    if "record" in batch:
-                        store_batch(staging, {"record": batch["record"]}, unit.files)
-            except InputError as error:
-                unit.files[0].fault = str(error)
-            for file in unit.files:
-                if file.fault:
-                    raise InputError(f"{file.name}: {file.fault}")
-        staging.run("load/keep_records_apart")
-        staging.run("load/assemble_documents")
-        count = staging.value("select count(*) from documents")
-        if not count:
-            raise InputError("the input holds no articles; give files with titles or abstracts")
-        yield staging, np.arange(1, count + 1)
-    _idle_stagings().append(staging)
