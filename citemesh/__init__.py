@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from citemesh.errors import CitemeshError
+from citemesh.resources import using
 
 if TYPE_CHECKING:
     from citemesh.api import ReadOptions, TrainedModel, Warehouse, load_model, open_warehouse
@@ -14,6 +15,7 @@ __all__ = [
     "Warehouse",
     "load_model",
     "open_warehouse",
+    "using",
 ]
 
 

@@ -1,17 +1,18 @@
-"""Spreading work over the cores."""
+"""Spreading work over the cores, or over a cluster if one is in use."""
 
 import atexit
 import contextlib
+import contextvars
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache, partial
+from functools import partial
 from itertools import chain, islice
-from typing import TypeVar
+from typing import Any, Generic, TypeVar
 
-import loky
-
+from citemesh import resources
+from citemesh.resources import count_cores
 from citemesh.workers import Worker
 
 Task = TypeVar("Task")
@@ -22,15 +23,50 @@ _idle_workers: deque[Worker] = deque()
 _timers: list[threading.Timer] = []
 
 
-@cache
-def count_cores() -> int:
-    return int(loky.cpu_count())
+class PerProcess(Generic[Result]):
+    """Something that cannot be sent to a worker. Each process makes its own, when first asked."""
+
+    def __init__(self, make: Callable[[], Result], made: Result | None = None) -> None:
+        self._make, self.made, self._turn = make, made, threading.Lock()
+
+    def get(self) -> Result:
+        with self._turn:
+            if self.made is None:
+                self.made = self._make()
+            return self.made
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PerProcess, (self._make,)
+
+
+def spread(
+    work: Callable[[Task], Result], tasks: Iterable[Task], count_threads: int | None = None
+) -> Generator[Result, None, None]:
+    """Results in task order, from the cluster or else from threads, which share out the cores.
+
+    For work that releases the GIL, can be pickled, and may run twice.
+    """
+    if cluster := resources.current().cluster:
+        return cluster.stream(work, tasks)
+    tasks = iter(tasks)
+    first_tasks = list(islice(tasks, count_threads or count_cores()))
+    count_threads = max(len(first_tasks), 1)
+    share = resources.current()._replace(threads=max(count_cores() // count_threads, 1))
+
+    def run(task: Task) -> Result:
+        with resources.limited_to(share):
+            return work(task)
+
+    # With `finish`, nothing that a task reads is closed under it.
+    return stream_in_threads(run, chain(first_tasks, tasks), count_threads, ahead=2, finish=True)
 
 
 def map_in_threads(work: Callable[[Task], Result], tasks: Iterable[Task]) -> list[Result]:
-    """For work that releases the GIL."""
-    with ThreadPoolExecutor(count_cores()) as pool:
-        return list(pool.map(work, tasks))
+    """For small steps that release the GIL. They stay on this machine."""
+    tasks = list(tasks)
+    if len(tasks) == 1 or count_cores() == 1:
+        return list(map(work, tasks))
+    return list(stream_in_threads(work, tasks, count_cores(), ahead=len(tasks), finish=True))
 
 
 def stream_in_threads(
@@ -48,7 +84,7 @@ def stream_in_threads(
     running: deque[Future[Result]] = deque()
     try:
         for task in tasks:
-            running.append(pool.submit(work, task))
+            running.append(pool.submit(contextvars.copy_context().run, work, task))
             if len(running) > ahead * count_threads:
                 yield running.popleft().result()
         while running:
@@ -58,7 +94,10 @@ def stream_in_threads(
 
 
 def map_in_processes(work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
-    """As `stream_in_threads`, for work that holds the GIL."""
+    """As `spread`, for work that holds the GIL."""
+    if cluster := resources.current().cluster:
+        yield from cluster.stream(work, tasks)
+        return
     tasks = iter(tasks)
     first_tasks = list(islice(tasks, 3))
     tasks = chain(first_tasks, tasks)
@@ -76,7 +115,8 @@ def workers_ready() -> Iterator[None]:
     """Start the workers now, so that they import while the caller does something else."""
     while _timers:
         _timers.pop().cancel()
-    _idle_workers.extend([Worker() for _ in range(count_cores() - len(_idle_workers))])
+    if not resources.current().cluster:
+        _idle_workers.extend([Worker() for _ in range(count_cores() - len(_idle_workers))])
     try:
         yield
     finally:

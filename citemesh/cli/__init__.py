@@ -13,6 +13,7 @@ from typing import Annotated
 import typer
 
 from citemesh.cli import commands
+from citemesh.cli.resource_options import with_resource_options
 from citemesh.disk import is_disk_full
 from citemesh.errors import CitemeshError
 
@@ -51,7 +52,7 @@ def build_app() -> typer.Typer:
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
-            app.command(name)(command)
+            app.command(name)(with_resource_options(name, command))
     return app
 
 

@@ -12,9 +12,10 @@ from citemesh.errors import InputError
 from citemesh.experiments import experiment_names, page, papers
 from citemesh.experiments.cells import Cells
 from citemesh.experiments.report import Report
+from citemesh.fingerprint import code_fingerprint
 from citemesh.locations import StrPath
 from citemesh.progress import Progress, silent
-from citemesh.store import sql_files, warehouse_file
+from citemesh.store import warehouse_file
 from citemesh.store.database import Database
 from citemesh.writers.destination import replacing
 
@@ -90,8 +91,4 @@ def _fingerprint(warehouse: Path, *choices: object) -> str:
     """Changes with the warehouse, the user's choices or citemesh itself."""
     files = [file for file in (warehouse, Path(f"{warehouse}.wal")) if file.exists()]
     states = [(file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    digest = hashlib.sha256(repr((states, choices)).encode())
-    sources = [*Path(__file__).parents[1].rglob("*.py"), *sql_files.SQL_ROOT.rglob("*.sql")]
-    for source in sorted(sources):
-        digest.update(source.read_bytes())
-    return digest.hexdigest()[:16]
+    return hashlib.sha256(repr((states, choices, code_fingerprint())).encode()).hexdigest()[:16]

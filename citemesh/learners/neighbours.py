@@ -4,7 +4,8 @@ import numpy as np
 from scipy import sparse
 from sparse_dot_topn import sp_matmul_topn
 
-from citemesh.parallel import count_cores, map_in_threads
+from citemesh.parallel import map_in_threads
+from citemesh.resources import count_cores
 
 # A feature lists only the documents in which it weighs most, so that the cost of a search does not
 # grow with the training set.

@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from citemesh.errors import ModelError
-from citemesh.parallel import count_cores
+from citemesh.resources import count_cores
 
 # Threads that spin for long make LightGBM crawl whenever another program uses a core, and threads
 # that never spin halve its speed. These bound the spinning of GNU's and of LLVM's OpenMP.

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from citemesh.parallel import count_cores
+from citemesh.resources import count_cores
 from citemesh.store import sql_files
 from citemesh.store.database import Database, quoted
 from citemesh.store.scratch import Scratch

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import copy
+import functools
 import tempfile
 import threading
 from collections.abc import Collection, Iterator, Sequence
@@ -14,6 +15,7 @@ import duckdb
 import pyarrow as pa
 
 from citemesh.errors import QueryError
+from citemesh.resources import count_cores, memory_bytes
 from citemesh.store import sql_files
 
 if TYPE_CHECKING:
@@ -24,6 +26,14 @@ _CONFIG: dict[str, Any] = {
     "python_enable_replacements": False,
     "storage_compatibility_version": "v1.4.0",
 }
+
+
+@functools.cache
+def machine_memory_bytes() -> int:
+    """As DuckDB finds it, which knows a container's limit and by default takes 80%."""
+    with duckdb.connect(config={"threads": 1}) as connection:
+        limit = connection.execute("select parse_formatted_bytes(current_setting('memory_limit'))")
+        return int(limit.fetchall()[0][0] / 0.8)
 
 
 def one_line(error: Exception) -> str:
@@ -56,7 +66,15 @@ class Database:
         # A connection serves one thread at a time. Threads that share one take turns by this.
         self._turn = threading.RLock()
         self._selected: object = None
+        self.path = path
         self.execute("set enable_progress_bar = false")
+        self.limit(memory_share=0.5, count_threads=count_cores())
+
+    def limit(self, memory_share: float, count_threads: int | None = None) -> None:
+        """Keep to a share of the memory in use, and spill the rest to disk."""
+        self.execute(f"set memory_limit = '{int(memory_share * memory_bytes())}B'")
+        if count_threads:
+            self.execute(f"set threads = {count_threads:d}")
 
     @contextlib.contextmanager
     def twin(self) -> Iterator[Self]:

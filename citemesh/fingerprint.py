@@ -1,0 +1,17 @@
+"""Telling whether two runs, or two machines, have the same citemesh."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+
+from citemesh.store.sql_files import SQL_ROOT
+
+
+@cache
+def code_fingerprint() -> str:
+    digest = hashlib.sha256()
+    for folder, pattern in ((Path(__file__).parent, "*.py"), (SQL_ROOT, "*.sql")):
+        # A wheel has the notebooks inside the package, and a checkout does not.
+        for source in sorted({*folder.rglob(pattern)} - {*folder.glob("notebooks/*")}):
+            digest.update(source.read_text("utf-8").encode())
+    return digest.hexdigest()[:16]
