@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from citemesh.errors import InputError
@@ -15,6 +16,7 @@ from citemesh.readers.sources import find_sources
 from citemesh.readers.units import FileRead, Unit, read_units
 from citemesh.store.database import Database
 from citemesh.store.loading import load_unit
+from citemesh.store.tokenising import check_text_where, tokenised
 
 
 @dataclass
@@ -41,7 +43,10 @@ def ingest(
     paths: Iterable[StrPath],
     options: ReadOptions | None = None,
     progress: Progress = silent,
+    text_where: str | None = None,
 ) -> IngestReport:
+    if text_where is not None:
+        check_text_where(text_where)
     options = options or ReadOptions()
     report = IngestReport()
     latest_digests = (
@@ -52,10 +57,15 @@ def ingest(
 
     def is_loaded(file: FileRead) -> bool:
         paths_read.append(file.name)
-        report.count_unchanged_files += file.digest in loaded
-        return file.digest in loaded
+        whole = file.digest  # A load without a condition has all that one with it would add.
+        if text_where is not None:
+            file.digest += f" where {text_where}"
+        is_unchanged = whole in loaded or file.digest in loaded
+        report.count_unchanged_files += is_unchanged
+        return is_unchanged
 
-    for unit in read_units(find_sources(paths), options, progress, is_loaded):
+    tokenise = partial(tokenised, text_where=text_where)
+    for unit in read_units(find_sources(paths), options, progress, is_loaded, tokenise):
         try:
             with database.transaction():
                 counts = load_unit(database, unit)
@@ -74,6 +84,7 @@ def ingest(
         where path in (select unnest(?::varchar[])) order by load_id, locator
     """
     report.rejections = [line for (line,) in database.rows(rejected, [paths_read])]
-    unresolved = "select name from unresolved_headings order by count_documents desc, name"
-    report.unresolved_headings = [name for (name,) in database.rows(unresolved)]
+    if database.value("select exists (from heading_names where descriptor_ui is null)"):
+        unresolved = "select name from unresolved_headings order by count_documents desc, name"
+        report.unresolved_headings = [name for (name,) in database.rows(unresolved)]
     return report

@@ -4,8 +4,6 @@ import pyarrow as pa
 import Stemmer
 
 
-def with_stems(words: pa.Table) -> pa.Table:
-    """Turn distinct (term, spelling) rows into (term, stem) rows."""
+def stems_of(spellings: pa.ChunkedArray) -> pa.Array:
     stemmer = Stemmer.Stemmer("english", 0)  # No cache: each word comes once.
-    stems = stemmer.stemWords(words["spelling"].to_pylist())
-    return pa.table({"term": words["term"], "stem": pa.array(stems, pa.string())})
+    return pa.array(stemmer.stemWords(spellings.to_pylist()), pa.string())

@@ -96,7 +96,8 @@ def _serve() -> None:
     threading.Thread(target=listen, daemon=True).start()
     if sys.platform != "win32":
         os.nice(5)  # Storing is the slower stage, so the parent goes first.
-    importlib.import_module("citemesh.readers.units")
+    for module in ("citemesh.readers.units", "citemesh.store.tokenising"):
+        importlib.import_module(module)
     while True:
         try:
             work, task = pickle.loads(requests.get())

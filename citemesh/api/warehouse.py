@@ -39,14 +39,22 @@ class Warehouse:
     path: Path
 
     def ingest(
-        self, paths: Paths, options: ReadOptions | None = None, progress: Progress = silent
+        self,
+        paths: Paths,
+        options: ReadOptions | None = None,
+        progress: Progress = silent,
+        *,
+        text_where: str | None = None,
     ) -> IngestReport:
-        """Load files, folders and archives. The report lists what did not load."""
+        """Load files, folders and archives. The report lists what did not load.
+
+        Records outside the condition `text_where` keep only ids, title, headings and references.
+        """
         from citemesh.ingest import ingest, workers_for
 
         paths = listed(paths)
         with workers_for(paths), warehouse_file.writing(self.path) as database:
-            return ingest(database, paths, options, progress)
+            return ingest(database, paths, options, progress, text_where)
 
     def sql(self, query: str, parameters: Sequence[Any] | None = None) -> pl.DataFrame:
         """Run a read-only query. Files beside the warehouse, such as `runs`, appear as views."""

@@ -21,11 +21,15 @@ from citemesh.readers.format import Chunk, Context, Format, ReadOptions
 from citemesh.readers.formats import detect_format
 from citemesh.readers.items import Rejection
 from citemesh.readers.sources import Source, decompressed, explained_damage
-from citemesh.readers.text import in_chunks
+from citemesh.readers.text import Entry, in_chunks
 
 _SMALL_FILE_BYTES = 4 << 20
 _UNIT_FILES = 10_000
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+# Tokenising has a fixed cost, which a task of several chunks pays once.
+_TASK_CHUNKS = 3
+
+Finish = Callable[[Batch], Batch]
 
 
 @dataclass
@@ -53,8 +57,12 @@ def read_units(
     options: ReadOptions,
     progress: Progress,
     is_loaded: Callable[[FileRead], bool] = lambda file: False,
+    finish: Finish = dict,
 ) -> Iterator[Unit]:
-    """Each unit's batches must be used up before the next unit is asked for."""
+    """Each unit's batches must be used up before the next unit is asked for.
+
+    The worker that parses a batch also applies `finish` to it.
+    """
 
     def is_small(entry: Source | Damaged) -> bool:
         return isinstance(entry, Damaged) or entry.size < _SMALL_FILE_BYTES
@@ -65,7 +73,7 @@ def read_units(
             unit = Unit()
             numbered = _registered(unit, entries, options, is_loaded)
             read = _read_small_files if are_small else _read_large_file
-            unit.batches = read(unit, numbered, options, progress)
+            unit.batches = read(unit, numbered, options, progress, finish)
             yield unit
 
 
@@ -91,7 +99,11 @@ def _registered(
 
 
 def _read_large_file(
-    unit: Unit, numbered: Iterable[tuple[int, Source]], options: ReadOptions, progress: Progress
+    unit: Unit,
+    numbered: Iterable[tuple[int, Source]],
+    options: ReadOptions,
+    progress: Progress,
+    finish: Finish,
 ) -> Iterator[Batch]:
     for file_no, source in numbered:
         with explained_damage(), source.open_raw() as raw:
@@ -99,7 +111,8 @@ def _read_large_file(
             format_, chunks = _chunks(raw, context)
             unit.files[file_no].format_name = format_.name
             spread = map if format_.is_columnar else map_in_processes
-            for batch in spread(partial(_parse_chunk, format_, context), chunks):
+            tasks = _runs(chunks, 1 if format_.is_columnar else _TASK_CHUNKS)
+            for batch in spread(partial(_parse_chunks, format_, context, finish), tasks):
                 progress(
                     source.file_name, source.share_read + source.share * raw.tell() / source.size
                 )
@@ -107,17 +120,26 @@ def _read_large_file(
 
 
 def _read_small_files(
-    unit: Unit, numbered: Iterable[tuple[int, Source]], options: ReadOptions, progress: Progress
+    unit: Unit,
+    numbered: Iterable[tuple[int, Source]],
+    options: ReadOptions,
+    progress: Progress,
+    finish: Finish,
 ) -> Iterator[Batch]:
     def size_of(entry: tuple[int, Source]) -> int:
         progress(entry[1].file_name, entry[1].share_read)
         return entry[1].size
 
-    bundles = in_chunks(numbered, size_of)
-    for batch, outcomes in map_in_processes(partial(_parse_files, options), bundles):
+    bundles = ([*chain(*run)] for run in _runs(in_chunks(numbered, size_of), _TASK_CHUNKS))
+    for batch, outcomes in map_in_processes(partial(_parse_files, options, finish), bundles):
         for file_no, (format_name, fault) in outcomes.items():
             unit.files[file_no].format_name, unit.files[file_no].fault = format_name, fault
         yield batch
+
+
+def _runs(entries: Iterator[Entry], length: int) -> Iterator[list[Entry]]:
+    while run := list(islice(entries, length)):
+        yield run
 
 
 def _chunks(raw: IO[bytes], context: Context) -> tuple[Format, Iterator[Chunk]]:
@@ -147,13 +169,14 @@ def _without_cycle_collection() -> Iterator[None]:
 
 
 @_without_cycle_collection()
-def _parse_chunk(format_: Format, context: Context, chunk: Chunk) -> Batch:
-    return to_batch((0, item) for item in _items(format_, chunk, context))
+def _parse_chunks(format_: Format, context: Context, finish: Finish, chunks: list[Chunk]) -> Batch:
+    items = (item for chunk in chunks for item in _items(format_, chunk, context))
+    return finish(to_batch((0, item) for item in items))
 
 
 @_without_cycle_collection()
 def _parse_files(
-    options: ReadOptions, bundle: list[tuple[int, Source]]
+    options: ReadOptions, finish: Finish, bundle: list[tuple[int, Source]]
 ) -> tuple[Batch, dict[int, tuple[str | None, str | None]]]:
     items: list[tuple[int, Any]] = []
     outcomes: dict[int, tuple[str | None, str | None]] = {}
@@ -168,4 +191,4 @@ def _parse_files(
         else:
             items += [(file_no, item) for item in parsed]
             outcomes[file_no] = format_.name, None
-    return to_batch(items), outcomes
+    return finish(to_batch(items)), outcomes

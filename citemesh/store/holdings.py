@@ -58,7 +58,7 @@ def locate(path: Path, articles: Sequence[Article]) -> list[Located]:
 def matching(path: Path, where: str) -> list[tuple[Article, bool]]:
     """The documents that meet a condition, and whether each came only by following citations."""
     with warehouse_file.reading(path) as database:
-        database.select(select_documents(database, where))
+        database.select(select_documents(database, where, with_stubs=True))
         rows = database.rows(sql_files.script("fetch/selected_articles"))
     return [(Article(*row[:-1]), row[-1]) for row in rows]
 

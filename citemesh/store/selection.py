@@ -10,22 +10,30 @@ from citemesh.store.database import Database
 DocIds = NDArray[np.int64]
 
 
-def select_documents(warehouse: Database, where: str | None, labelled: bool = False) -> DocIds:
+def select_documents(
+    warehouse: Database, where: str | None, labelled: bool = False, with_stubs: bool = False
+) -> DocIds:
     """The matching ids, in order. With `labelled`, those with headings and text."""
     if not warehouse.value("select count(*) from documents"):
         raise WarehouseError("the warehouse holds no documents; load some with `citemesh ingest`")
     if where:
         show_files_beside(warehouse)
     try:
-        matching = warehouse.select_where("documents", where or "true", "doc_id")
+        matching = warehouse.select_where("documents", where or "true", "doc_id, is_stub")
     except QueryError as error:
         raise QueryError(
             f"--where {where!r} is not a condition on `documents` ({error}); "
             'write one such as "year >= 2000"'
         ) from None
-    doc_ids = np.sort(matching["doc_id"].to_numpy())
-    if not len(doc_ids):
+    if not len(matching):
         raise WarehouseError(f"no document matches --where {where!r}; widen the condition")
+    is_chosen = with_stubs | ~matching["is_stub"].to_numpy()
+    doc_ids: DocIds = np.sort(matching["doc_id"].to_numpy()[is_chosen])
+    if not len(doc_ids):
+        raise WarehouseError(
+            f"the {len(matching):,} documents chosen were loaded without their text; "
+            "ingest their files again with a wider --text-where, or none"
+        )
     if labelled:
         usable = warehouse.arrow("""
             select doc_id from documents

@@ -1,8 +1,7 @@
 insert into words by name
 select
+    word_id,
     term,
     stem,
-    text_number(stem) as stem_key,
-    (select coalesce(max(words.word_id), 0) from words)
-    + row_number() over (order by term) as word_id
-from stemmed_words;
+    text_number(stem) as stem_key
+from new_words;

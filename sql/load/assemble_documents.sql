@@ -93,6 +93,8 @@ merged as (
         arg_min(pmcid, precedence) as pmcid,
         arg_min(doi, precedence) as doi,
         arg_min(own_id, precedence) as own_id,
+        arg_min(stub_title, precedence) as stub_title,
+        bool_or(is_stub) as has_stub,
         arg_min(year, precedence) as year,
         arg_min(journal, precedence) as journal,
         arg_min(journal_id, precedence) as journal_id,
@@ -100,18 +102,22 @@ merged as (
         -- The method describes the headings, so both come from one record.
         arg_min_null(indexing_method, precedence) filter (where has_headings) as indexing_method,
         arg_min(record_id, precedence) filter (where has_headings) as headings_record_id,
-        arg_min(record_id, precedence) filter (where has_authors) as authors_record_id,
+        arg_min(record_id, precedence) filter (where has_authors and not is_stub) as authors_record_id,
         list(record_id order by precedence) filter (where has_references) as citing_record_ids
     from ranked_records
     group by doc_id
 )
 
 select
-    merged.* exclude (citing_record_ids),
-    texts.title,
+    merged.* exclude (citing_record_ids, stub_title, has_stub),
+    coalesce(texts.title, merged.stub_title) as title,
     texts.abstract,
     bodies.doc_id is not null as has_body,
-    text_number(lower(concat_ws(' ', texts.title, texts.abstract))) as text_key,
+    merged.has_stub and texts.doc_id is null and bodies.doc_id is null as is_stub,
+    text_number(lower(
+        concat_ws(' ', coalesce(texts.title, merged.stub_title), texts.abstract)
+    )) as text_key,
+    title_key(coalesce(texts.title, merged.stub_title)) as title_key,
     -- The markers in a body point into that record's own list.
     case
         when list_contains(merged.citing_record_ids, bodies.record_id) then bodies.record_id

@@ -13,13 +13,18 @@ with unnumbered as (
 
 related as (
     select
-        pmid,
-        pmcid,
-        doi
+        records.pmid,
+        records.pmcid,
+        records.doi
     from records
-    where
-        pmcid in (select unnumbered.pmcid from unnumbered)
-        or doi in (select unnumbered.doi from unnumbered)
+    semi join unnumbered using (pmcid)
+    union all
+    select
+        records.pmid,
+        records.pmcid,
+        records.doi
+    from records
+    semi join unnumbered using (doi)
 ),
 
 by_pmcid as (
@@ -98,6 +103,16 @@ where
 
 insert into record_documents by name
 from moved_records;
+
+create or replace temp table former_identities as
+select
+    doc_id,
+    pmid,
+    pmcid,
+    doi,
+    title_key
+from documents
+semi join touched_documents using (doc_id);
 
 delete from documents
 where doc_id in (from touched_documents);

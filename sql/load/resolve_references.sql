@@ -1,32 +1,57 @@
--- Links references to documents: the new ones, and the old ones that a touched document affects.
--- A match never contradicts an identifier that both sides have.
-create or replace temp table touched_identities as
-select
-    doc_id,
-    pmid,
-    pmcid,
-    doi,
-    title_key(title) as title_key
-from documents
-semi join touched_documents using (doc_id);
+-- Links references to documents: the new ones, and the old ones that name an identity that has come
+-- or gone. A match never contradicts an identifier that both sides have.
+create or replace temp table changed_identities as
+with identities as (
+    from former_identities
+    union all
+    select
+        doc_id,
+        pmid,
+        pmcid,
+        doi,
+        title_key
+    from documents
+    semi join touched_documents using (doc_id)
+)
 
-create or replace temp table open_references as
 select
-    record_id,
-    reference_no,
     pmid,
     pmcid,
     doi,
     title_key
-from record_references
-where
-    record_id >= getvariable('first_record_id')
-    or resolved_by = 'ambiguous'
-    or cited_id in (from touched_documents)
-    or pmid in (select touched_identities.pmid from touched_identities)
-    or pmcid in (select touched_identities.pmcid from touched_identities)
-    or doi in (select touched_identities.doi from touched_identities)
-    or title_key in (select touched_identities.title_key from touched_identities);
+from identities
+group by doc_id, pmid, pmcid, doi, title_key
+having count(*) = 1;
+
+-- Between a reference and a document that both have a PMID, nothing else counts.
+set variable is_any_unnumbered = exists (
+    select 1 from changed_identities
+    where pmid is null
+);
+
+create or replace temp table open_references as
+with earlier as not materialized ( -- noqa: PRS
+    select * exclude (title, citation, cited_pmid) from record_references
+    where record_id < getvariable('first_record_id')
+),
+
+loose as not materialized (
+    select * from earlier
+    where pmid is null or getvariable('is_any_unnumbered')
+)
+
+select earlier.* from earlier semi join moved_records using (record_id)
+union distinct
+select earlier.* from earlier semi join changed_identities using (pmid)
+union distinct
+select loose.* from loose semi join changed_identities using (pmcid)
+union distinct
+select loose.* from loose semi join changed_identities using (doi)
+union distinct
+select loose.* from loose semi join changed_identities using (title_key)
+union all
+select * exclude (title, citation, cited_pmid) from record_references
+where record_id >= getvariable('first_record_id');
 
 create or replace temp table reference_links as
 with candidates as (
@@ -66,7 +91,7 @@ with candidates as (
         documents.pmid,
         4 as precedence
     from open_references as titled
-    inner join documents on titled.title_key = title_key(documents.title)
+    inner join documents on titled.title_key = documents.title_key
     inner join record_documents as citing on titled.record_id = citing.record_id
     where
         citing.doc_id != documents.doc_id -- An article's data set often bears its title.
@@ -78,35 +103,39 @@ with candidates as (
 best as (
     select * from candidates
     qualify precedence = min(precedence) over (partition by record_id, reference_no)
+),
+
+links as (
+    select
+        record_id,
+        reference_no,
+        case when count(*) = 1 then min(doc_id) end as cited_id,
+        case when count(*) = 1 then min(pmid) end as cited_pmid,
+        case
+            when count(*) = 1 then list_extract(['pmid', 'pmcid', 'doi', 'title'], min(precedence))
+            else 'ambiguous'
+        end as resolved_by
+    from best
+    group by record_id, reference_no
 )
 
+-- Only the links that differ, since the commit rewrites each block that an update touches.
 select
-    record_id,
-    reference_no,
-    case when count(*) = 1 then min(doc_id) end as cited_id,
-    case when count(*) = 1 then min(pmid) end as cited_pmid,
-    case
-        when count(*) = 1 then list_extract(['pmid', 'pmcid', 'doi', 'title'], min(precedence))
-        else 'ambiguous'
-    end as resolved_by
-from best
-group by record_id, reference_no;
-
-update record_references
-set
-    cited_id = null,
-    cited_pmid = record_references.pmid,
-    resolved_by = null
+    open_references.record_id,
+    open_references.reference_no,
+    links.cited_id,
+    links.resolved_by,
+    coalesce(open_references.pmid, links.cited_pmid) as cited_pmid
 from open_references
+left join links using (record_id, reference_no)
 where
-    record_references.resolved_by is not null
-    and record_references.record_id = open_references.record_id
-    and record_references.reference_no = open_references.reference_no;
+    open_references.cited_id is distinct from links.cited_id
+    or open_references.resolved_by is distinct from links.resolved_by;
 
 update record_references
 set
     cited_id = reference_links.cited_id,
-    cited_pmid = coalesce(record_references.pmid, reference_links.cited_pmid),
+    cited_pmid = reference_links.cited_pmid,
     resolved_by = reference_links.resolved_by
 from reference_links
 where

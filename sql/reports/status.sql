@@ -4,6 +4,7 @@ select
     count(abstract) as with_abstract,
     count(*) filter (where has_body) as with_full_text,
     count(*) filter (where doc_id in (select headings.doc_id from headings)) as with_headings,
+    count(*) filter (where is_stub) as stubs_without_text,
     min(year) as first_year,
     max(year) as last_year,
     (

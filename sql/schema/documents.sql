@@ -12,7 +12,9 @@ create table if not exists documents (
     indexing_method varchar,
     publication_types varchar[] not null,
     has_body boolean not null,
+    is_stub boolean not null,
     text_key bigint not null,
+    title_key bigint,
     headings_record_id bigint,
     authors_record_id bigint,
     references_record_id bigint
@@ -27,6 +29,9 @@ comment on column documents.abstract is 'Null if none. A blank line separates it
 comment on column documents.journal_id is 'NLM''s unique id of the journal.';
 comment on column documents.indexing_method is
 'Automated or Curated for machine indexing; null or Manual for human indexing.';
+comment on column documents.is_stub is
+'Left out by `ingest --text-where`: it has a title, headings and references, but no tokens.';
+comment on column documents.title_key is 'By which a reference without identifiers finds it.';
 comment on column documents.text_key is
 'From the md5 of title and abstract: equal for duplicate texts, and the basis of every split.';
 comment on column documents.headings_record_id is 'The record that supplies the headings.';

@@ -16,7 +16,9 @@ create table if not exists records (
     publication_types varchar[] not null,
     has_headings boolean not null,
     has_authors boolean not null,
-    has_references boolean not null
+    has_references boolean not null,
+    is_stub boolean not null,
+    stub_title varchar
 );
 
 comment on table records is
@@ -24,3 +26,4 @@ comment on table records is
 comment on column records.source_kind is 'medline, jats or other, in falling precedence.';
 comment on column records.source_key is 'Stable. A later record with this key replaces this one.';
 comment on column records.revised_at is 'For a file of the user''s own, when it was last saved.';
+comment on column records.is_stub is 'Outside --text-where: its text and authors are not stored.';

@@ -19,6 +19,14 @@ def command(
     warehouse: WarehouseOption = None,
     sheet: SheetOption = None,
     column: ColumnOption = None,
+    text_where: Annotated[
+        str | None,
+        typer.Option(
+            metavar="CONDITION",
+            help='Keep the text only of the records that meet this, such as "year >= 2020". '
+            "The others keep their ids, title, headings and references.",
+        ),
+    ] = None,
 ) -> None:
     """Load articles and vocabularies into the warehouse.
 
@@ -27,7 +35,7 @@ def command(
     """
     with shown_progress() as progress:
         store = citemesh.open_warehouse(warehouse)
-        report = store.ingest(paths, read_options(sheet, column), progress)
+        report = store.ingest(paths, read_options(sheet, column), progress, text_where=text_where)
     conclude(report, store.path)
 
 

@@ -1,4 +1,3 @@
-create or replace temp view incoming_words as
 with pieces as (
     select distinct unnest(string_split(name, ' ')) as piece
     from (
@@ -8,4 +7,5 @@ with pieces as (
     ) as names
 )
 
-select unnest(split_words(piece)) as term from pieces;
+select distinct unnest(split_words(piece)) as term from pieces
+order by term;
