@@ -56,6 +56,8 @@ def test_a_comparison_uses_dev_unless_told_otherwise(load, warehouse, write, cli
         '{"id": "302", "headings": []}\n',
         "\ufeffOur run\r\nPMID;Heading\r\n301;asthma\r\n\r\n301;Nonsense\r\n301;ASTHMA\r\n302;\r\n",
         "pmid\tlabels\n301\t<http://id.nlm.nih.gov/mesh/D900003>|Nonsense\n302\t\n999\tLung\n",
+        "pmid,labels\n3.01E+02,\"['Nonsense', 'D900003']\"\n\uff13\uff10\uff12,n/a\n",
+        "pmid,headings\n301,Nonsense; asthma.\n302,\n",
         '{"documents": [{"pmid": "301", "labels": ["D900003", "D1"]}, {"pmid": 302, "labels": []},'
         '{"pmid": null, "id": "303", "labels": ["D1"]}]}',
     ],
@@ -83,6 +85,9 @@ def test_a_model_equals_its_own_output_on_the_documents_outside_training(trained
     [
         ("pmid,b\n1,2\n", "not a file of predictions"),
         ("{", "cannot be read"),
+        ('{"pmid": 1, "ui": "D1"}\n\n{"pmid": 2,}', "line 3 column 12"),
+        ("pmid,ui\n301,D1\n#REF!,D1\n", "row 3: '#REF!' is not a PMID"),
+        ("pmid,ui\n301,D1\n,D2\n", "row 3: headings have no `pmid`"),
         ("pmid,ui\n9999,D1\n", "covers none"),
     ],
 )

@@ -9,9 +9,9 @@ from typing import Any
 import polars as pl
 
 from citemesh.errors import InputError
-from citemesh.readers.fields import parse_heading
+from citemesh.readers.fields import build_record
 from citemesh.readers.format import ReadOptions
-from citemesh.readers.identifiers import parse_doi, parse_pmid
+from citemesh.readers.identifiers import parse_pmid
 from citemesh.readers.tables import read_table
 from citemesh.readers.text import head_text, lines_of
 from citemesh.store import sql_files
@@ -31,7 +31,7 @@ _SCHEMA = {
     "name": pl.String,
 }
 _SHAPES = (
-    "give JSON or a table with `pmid` or `id`, and `headings` or `ui`, "
+    "give JSON or a table with `pmid` or `doi`, and `headings` or `ui`, "
     "as `citemesh predict` writes them"
 )
 
@@ -41,16 +41,21 @@ def read_predictions(warehouse: Database, path: Path) -> pl.DataFrame:
 
     Documents that the warehouse lacks are left out. An unknown heading stands for itself.
     """
-    rows = [
-        (number, *pair)
-        for number, entry in enumerate(_entries(path))
-        for pair in _pairs(entry, path)
-    ]
+    rows = []
+    for number, (place, entry) in enumerate(_entries(path).items()):
+        fields = _lower_keys(entry) if isinstance(entry, dict) else {}
+        if any(map(fields.keys().isdisjoint, (_ID_KEYS, _LIST_KEYS + _HEADING_KEYS))):
+            raise InputError(f"{path} is not a file of predictions; {_SHAPES}")
+        try:
+            rows += [(number, *pair) for pair in _pairs(fields)]
+        except InputError as error:
+            raise InputError(f"{path}: {place}: {error}") from None
     with warehouse.lend(given_predictions=pl.DataFrame(rows, _SCHEMA, orient="row")):
         return warehouse.frame(sql_files.script("collecting/resolved_predictions"))
 
 
-def _entries(path: Path) -> list[Any]:
+def _entries(path: Path) -> dict[str, Any]:
+    """By their place in the file."""
     with path.open("rb") as stream:
         head = head_text(stream.read(1000)).lstrip()
         if re.match(r"\d+\|[^|]+\|[CD]\d", head):
@@ -64,33 +69,47 @@ def _entries(path: Path) -> list[Any]:
     table = read_table(path, ReadOptions())
     if table is None:
         raise InputError(f"{path} is not a file of predictions; {_SHAPES}")
-    return [dict(zip(table.header, cells, strict=True)) for _, cells in table.rows]
+    return {f"row {no}": dict(zip(table.header, cells, strict=True)) for no, cells in table.rows}
 
 
-def _json_entries(lines: list[str]) -> list[Any]:
+def _json_entries(lines: list[str]) -> dict[str, Any]:
     try:
         whole = json.loads("".join(lines))
-    except json.JSONDecodeError:
-        return [json.loads(line) for line in lines if line.strip()]
-    return whole if isinstance(whole, list) else whole.get("documents", [whole])
+    except json.JSONDecodeError as error:
+        if error.msg != "Extra data":  # Which JSON Lines have after their first line.
+            raise
+        return dict(_json_lines(lines))
+    listed = whole if isinstance(whole, list) else whole.get("documents", [whole])
+    return {f"entry {number}": entry for number, entry in enumerate(listed or [], 1)}
 
 
-def _pairs(entry: Any, path: Path) -> Iterator[tuple[Any, ...]]:
-    fields = _lower_keys(entry) if isinstance(entry, dict) else {}
-    if fields.keys().isdisjoint(_ID_KEYS) or fields.keys().isdisjoint(_LIST_KEYS + _HEADING_KEYS):
-        raise InputError(f"{path} is not a file of predictions; {_SHAPES}")
-    pmid, doi = (str(fields.get(key) or "") for key in ("pmid", "doi"))
-    own_id = str(_first(fields, _OWN_ID_KEYS) or "").strip()
-    # Beside an empty `pmid`, a number under `id` is the user's own and no PMID.
-    id_as_pmid = None if "pmid" in fields else parse_pmid(own_id)
-    identity = (parse_pmid(pmid), parse_doi(doi or own_id), own_id, id_as_pmid)
+def _json_lines(lines: list[str]) -> Iterator[tuple[str, Any]]:
+    for number, line in enumerate(lines, 1):
+        try:
+            if line.strip():
+                yield f"line {number}", json.loads(line)
+        except json.JSONDecodeError as error:
+            raise ValueError(f"{error.msg}: line {number} column {error.colno}") from None
+
+
+def _pairs(fields: dict[str, Any]) -> Iterator[tuple[Any, ...]]:
     listed = _first(fields, _LIST_KEYS) or [fields]
+    if isinstance(listed, list):
+        listed = [
+            _first(_lower_keys(item), _HEADING_KEYS) if isinstance(item, dict) else item
+            for item in listed
+        ]
+    given = {"pmid": fields.get("pmid"), "id": _first(fields, _OWN_ID_KEYS), "mesh": listed}
+    given["doi"] = fields.get("doi") or given["id"]
+    record = build_record({field: [value] for field, value in given.items()}, with_labels=True)
+    # Beside an empty `pmid`, a number under `id` is the user's own and no PMID.
+    id_as_pmid = None if "pmid" in fields else parse_pmid(record.own_id or "")
+    identity = (record.pmid, record.doi, record.own_id, id_as_pmid)
+    if not any(identity) and record.headings:
+        raise InputError("headings have no `pmid`, `doi` or `id` beside them; fill one in")
     yield *identity, None, None
-    for item in re.split("[;|]", listed) if isinstance(listed, str) else listed:
-        text = _first(_lower_keys(item), _HEADING_KEYS) if isinstance(item, dict) else item
-        if text := str(text or "").strip("<> "):
-            heading = parse_heading(text)
-            yield *identity, heading.descriptor_ui, heading.name
+    for heading in record.headings:
+        yield *identity, heading.descriptor_ui, heading.name
 
 
 def _lower_keys(fields: dict[str, Any]) -> dict[str, Any]:

@@ -51,13 +51,14 @@ terms as (
     where concept_id in (select descriptors.descriptor_ui from descriptors)
 ),
 
+-- Some exports end a list of headings with a full stop.
 names as (
     select
-        lower(name) as name,
+        rtrim(lower(name), '.') as plain_name,
         arg_min(descriptor_ui, (is_entry_term, descriptor_ui)) as descriptor_ui
     from terms
-    where lower(name) in (select lower(given_predictions.name) from given_predictions)
-    group by lower(name)
+    where plain_name in (select rtrim(lower(given.name), '.') from given_predictions as given)
+    group by plain_name
 )
 
 select distinct
@@ -66,5 +67,5 @@ select distinct
         as descriptor_ui
 from given_predictions
 inner join identified using (entry_no)
-left join names on lower(given_predictions.name) = names.name
+left join names on rtrim(lower(given_predictions.name), '.') = names.plain_name
 where identified.doc_id is not null;
