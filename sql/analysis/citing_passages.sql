@@ -1,23 +1,50 @@
 create or replace macro citing_passages(paper) as table
-    -- As one condition, these would split every paragraph of the corpus into sentences first.
     with identified as (
-        select * from citation_passages
+        select
+            record_id,
+            reference_no,
+            cited_id
+        from record_references
         where
             cited_pmid = try_cast(paper as bigint)
-            or cited_pmcid = upper(trim(paper::varchar))
-            or cited_doi = regexp_extract(lower(trim(paper::varchar)), '10\..*')
+            or pmcid = upper(trim(paper::varchar))
+            or doi = regexp_extract(lower(trim(paper::varchar)), '10\..*')
     ),
 
     -- Other references may lead to the same document by another identifier.
-    found as (
+    leading_there as (
         select * from identified
         union distinct
-        select * from citation_passages
+        select
+            record_id,
+            reference_no,
+            cited_id
+        from record_references
         where cited_id in (
             select paper_id(paper)
             union all
             select identified.cited_id from identified
         )
+    ),
+
+    -- The two conditions on record_id look idle, but DuckDB can apply them before any join.
+    mentions as (
+        select * from citation_mentions
+        where record_id in (select leading_there.record_id from leading_there)
+    ),
+
+    texts as (
+        select * from record_paragraphs
+        where record_id in (select leading_there.record_id from leading_there)
+    ),
+
+    found as ( -- noqa: ST03
+        select
+            mentions.*,
+            texts.marked_text
+        from mentions
+        semi join leading_there using (record_id, reference_no)
+        inner join texts using (record_id, paragraph_no)
     )
 
     select
@@ -28,7 +55,7 @@ create or replace macro citing_passages(paper) as table
         previous_sentence,
         sentence,
         next_sentence
-    from found
+    from passages_at('found')
     order by citing_year, citing_id, marker_no;
 
 comment on macro table citing_passages is -- noqa: PRS

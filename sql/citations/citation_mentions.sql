@@ -30,11 +30,12 @@ inner join documents
     on
         document_paragraphs.doc_id = documents.doc_id
         and record_markers.record_id = documents.references_record_id
-inner join document_sections
+-- These always match. As inner joins they would come first, and for every marker of the corpus.
+left join document_sections
     on
         document_paragraphs.doc_id = document_sections.doc_id
         and document_paragraphs.section_id = document_sections.section_id
-inner join record_sections
+left join record_sections
     on
         record_markers.record_id = record_sections.record_id
         and document_sections.section_no = record_sections.section_no

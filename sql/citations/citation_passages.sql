@@ -1,5 +1,5 @@
 create or replace view citation_passages as
-with split as (
+with marked as ( -- noqa: ST03
     select
         citation_mentions.cited_id,
         citation_mentions.cited_pmid,
@@ -14,31 +14,16 @@ with split as (
         citation_mentions.paragraph_id,
         citation_mentions.position,
         citation_mentions.place,
-        record_paragraphs.marked_text,
-        split_sentences(record_paragraphs.marked_text) as sentences
+        record_paragraphs.marked_text
     from citation_mentions
-    inner join record_paragraphs using (record_id, paragraph_no)
-),
-
-located as (
-    select
-        *,
-        -- Each sentence's number, once for every marker in it.
-        flatten(list_transform (
-            sentences, -- noqa: PRS
-            lambda sentence, number: repeat([number], count_markers(sentence))
-        ))[place] as sentence_no
-    from split
+    inner join record_paragraphs
+        on
+            citation_mentions.record_id = record_paragraphs.record_id
+            -- Given a single equality, DuckDB reads only the text of the records that it needs.
+            and citation_mentions.paragraph_no - record_paragraphs.paragraph_no = 0
 )
 
-select
-    * exclude (place, marked_text, sentences, sentence_no),
-    split_part(split_part(marked_text, chr(64977), place), chr(64976), 2) as marker,
-    trim(without_sentinels(sentences[nullif(sentence_no - 1, 0)])) as previous_sentence,
-    trim(without_sentinels(sentences[sentence_no])) as sentence,
-    trim(without_sentinels(sentences[sentence_no + 1])) as next_sentence,
-    without_sentinels(marked_text) as paragraph
-from located;
+select * from passages_at('marked');
 
 comment on view citation_passages is
 'One row per citation marker and reference, with the text around it, verbatim.';

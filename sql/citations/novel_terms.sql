@@ -7,11 +7,25 @@ with cited as (
         count(*) as count
     from citation_contexts
     group by cited_id, term
+),
+
+cited_documents as (
+    select distinct doc_id from cited
+),
+
+own as (
+    select distinct
+        doc_id,
+        own_tokens.term
+    from own_tokens
+    inner join cited_documents using (doc_id)
 )
 
+-- Unlike an anti join, this passes a condition on doc_id to both sides.
 select cited.*
 from cited
-anti join own_tokens using (doc_id, term);
+left join own using (doc_id, term)
+where own.term is null;
 
 comment on view novel_terms is
 'One row per document and word that its citation contexts use and its own text does not.';

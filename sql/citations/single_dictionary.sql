@@ -18,9 +18,15 @@ candidate_words as (
     from candidates
 ),
 
+candidate_documents as (
+    select distinct doc_id from candidates
+),
+
+-- The first join looks idle, but it is cheap and leaves far less for the second.
 candidate_tokens as ( -- noqa: ST03
     select own_tokens.* from own_tokens
-    semi join candidate_words using (doc_id, term)
+    inner join candidate_documents using (doc_id)
+    inner join candidate_words using (doc_id, term)
 )
 
 select

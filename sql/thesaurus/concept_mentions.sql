@@ -37,11 +37,13 @@ select
     longest.*,
     false as is_abbreviated
 from longest
-anti join short_forms
+-- Unlike an anti join, this passes a condition on doc_id to both sides.
+left join short_forms
     on
         longest.doc_id = short_forms.doc_id
         and longest.position = short_forms.position
         and longest.count_words = 1
+where short_forms.doc_id is null
 union all
 select
     short_forms.doc_id,
