@@ -1,19 +1,20 @@
 """Loading files into the warehouse, each whole or not at all."""
 
 from collections import Counter
-from collections.abc import Iterable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 from citemesh.errors import InputError
 from citemesh.locations import StrPath
-from citemesh.parallel import count_cores, workers_ready
 from citemesh.progress import Progress, silent
-from citemesh.readers.format import CHUNK_BYTES, ReadOptions
+from citemesh.readers.ahead import read_ahead
+from citemesh.readers.format import ReadOptions
 from citemesh.readers.sources import find_sources
 from citemesh.readers.units import FileRead, Unit, read_units
+from citemesh.store import warehouse_file
 from citemesh.store.database import Database
 from citemesh.store.loading import load_unit
 from citemesh.store.tokenising import check_text_where, tokenised
@@ -29,13 +30,21 @@ class IngestReport:
     unresolved_headings: list[str] = field(default_factory=list)
 
 
-def workers_for(paths: Iterable[StrPath]) -> AbstractContextManager[None]:
-    """For a large input, the parsing workers start while the warehouse opens."""
-    is_large = any(
-        path.is_dir() or (path.is_file() and path.stat().st_size > CHUNK_BYTES)
-        for path in map(Path, paths)
-    )
-    return workers_ready() if is_large and count_cores() > 1 else nullcontext()
+def ingest_into(
+    path: Path,
+    paths: Iterable[StrPath],
+    options: ReadOptions | None = None,
+    progress: Progress = silent,
+    text_where: str | None = None,
+) -> IngestReport:
+    """As `ingest`, into the warehouse at `path`."""
+    if path.exists():
+        with warehouse_file.writing(path) as database:
+            return ingest(database, paths, options, progress, text_where)
+    # No file can be loaded already, so parsing need not wait while the warehouse is made.
+    history = _History(set(), text_where)
+    with _reading(paths, options, progress, history) as units, warehouse_file.writing(path) as made:
+        return _load(made, units, history)
 
 
 def ingest(
@@ -45,27 +54,46 @@ def ingest(
     progress: Progress = silent,
     text_where: str | None = None,
 ) -> IngestReport:
-    if text_where is not None:
-        check_text_where(text_where)
-    options = options or ReadOptions()
-    report = IngestReport()
     latest_digests = (
         "select arg_max(digest, load_id) from loads where format is not null group by path"
     )
-    loaded = {digest for (digest,) in database.rows(latest_digests)}
-    paths_read: list[str] = []
+    history = _History({digest for (digest,) in database.rows(latest_digests)}, text_where)
+    with _reading(paths, options, progress, history) as units:
+        return _load(database, units, history)
 
-    def is_loaded(file: FileRead) -> bool:
-        paths_read.append(file.name)
+
+@dataclass
+class _History:
+    """Which files need no loading, and which were met."""
+
+    loaded_digests: set[str]
+    text_where: str | None
+    paths_read: list[str] = field(default_factory=list)
+    count_unchanged: int = 0
+
+    def is_loaded(self, file: FileRead) -> bool:
+        self.paths_read.append(file.name)
         whole = file.digest  # A load without a condition has all that one with it would add.
-        if text_where is not None:
-            file.digest += f" where {text_where}"
-        is_unchanged = whole in loaded or file.digest in loaded
-        report.count_unchanged_files += is_unchanged
+        if self.text_where is not None:
+            file.digest += f" where {self.text_where}"
+        is_unchanged = not self.loaded_digests.isdisjoint([whole, file.digest])
+        self.count_unchanged += is_unchanged
         return is_unchanged
 
-    tokenise = partial(tokenised, text_where=text_where)
-    for unit in read_units(find_sources(paths), options, progress, is_loaded, tokenise):
+
+def _reading(
+    paths: Iterable[StrPath], options: ReadOptions | None, progress: Progress, history: _History
+) -> AbstractContextManager[Iterator[Unit]]:
+    if history.text_where is not None:
+        check_text_where(history.text_where)
+    tokenise = partial(tokenised, text_where=history.text_where)
+    sources, options = find_sources(paths), options or ReadOptions()
+    return read_ahead(read_units(sources, options, progress, history.is_loaded, tokenise))
+
+
+def _load(database: Database, units: Iterable[Unit], history: _History) -> IngestReport:
+    report = IngestReport()
+    for unit in units:
         try:
             with database.transaction():
                 counts = load_unit(database, unit)
@@ -75,15 +103,16 @@ def ingest(
                 counts = load_unit(database, Unit(unit.files))
         report.counts += counts
         report.count_files += sum(not file.fault for file in unit.files)
-        paths_read += [file.name for file in unit.files if file.fault]
+        history.paths_read.extend([file.name for file in unit.files if file.fault])
         report.failures += [
             f"{file.name}: {file.fault}" for file in unit.files if file.fault and file.is_named
         ]
+    report.count_unchanged_files = history.count_unchanged
     rejected = """
         select concat_ws(': ', path, locator, reason) from rejections
         where path in (select unnest(?::varchar[])) order by load_id, locator
     """
-    report.rejections = [line for (line,) in database.rows(rejected, [paths_read])]
+    report.rejections = [line for (line,) in database.rows(rejected, [history.paths_read])]
     if database.value("select exists (from heading_names where descriptor_ui is null)"):
         unresolved = "select name from unresolved_headings order by count_documents desc, name"
         report.unresolved_headings = [name for (name,) in database.rows(unresolved)]

@@ -14,6 +14,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
+from types import SimpleNamespace
 from typing import IO, Any
 
 import cloudpickle
@@ -48,7 +49,7 @@ class Worker:
 
     def call(self, work: Callable[[Any], Any], task: Any) -> Any:
         assert self._process.stdin and self._process.stdout
-        request = cloudpickle.dumps((work, task))
+        request = _pickled((work, task))
         try:
             _send(self._process.stdin, request)
             result, error = pickle.loads(_receive(self._process.stdout))
@@ -67,10 +68,26 @@ class Worker:
             pass
 
 
-def _send(pipe: IO[bytes], message: bytes) -> None:
-    pipe.write(len(message).to_bytes(_LENGTH_BYTES))
-    pipe.write(message)
+def _pickled(value: object) -> list[bytes]:
+    """In pieces, since joining them would copy every chunk and table once more."""
+    pieces: list[bytes] = []
+    cloudpickle.dump(value, SimpleNamespace(write=pieces.append))
+    return pieces
+
+
+def _send(pipe: IO[bytes], pieces: list[bytes]) -> None:
+    pipe.write(sum(memoryview(piece).nbytes for piece in pieces).to_bytes(_LENGTH_BYTES))
+    pipe.writelines(pieces)
     pipe.flush()
+
+
+def _widen(pipe: IO[bytes]) -> None:
+    """A wide pipe wakes its reader less often."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with contextlib.suppress(OSError):  # Each user has a quota.
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
 
 
 def _receive(pipe: IO[bytes]) -> bytes:
@@ -83,6 +100,8 @@ def _receive(pipe: IO[bytes]) -> bytes:
 
 def _serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
+    _widen(replies)
+    _widen(sys.stdin.buffer)
     os.dup2(2, 1)  # A library that prints must not write into the replies.
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
@@ -101,7 +120,7 @@ def _serve() -> None:
     while True:
         try:
             work, task = pickle.loads(requests.get())
-            reply = cloudpickle.dumps((work(task), None))
+            reply = _pickled((work(task), None))
         except Exception as error:
             reply = _pickled_failure(error)
         try:
@@ -110,13 +129,13 @@ def _serve() -> None:
             os._exit(0)
 
 
-def _pickled_failure(error: Exception) -> bytes:
+def _pickled_failure(error: Exception) -> list[bytes]:
     try:
         if not isinstance(error, CitemeshError):
             error.add_note(f"In a worker process:\n{traceback.format_exc()}")
-        return cloudpickle.dumps((None, error))
+        return _pickled((None, error))
     except TypeError:  # lxml's errors hold a log that cannot be pickled.
-        return cloudpickle.dumps((None, RuntimeError("".join(traceback.format_exception(error)))))
+        return _pickled((None, RuntimeError("".join(traceback.format_exception(error)))))
 
 
 if __name__ == "__main__":

@@ -50,11 +50,9 @@ class Warehouse:
 
         Records outside the condition `text_where` keep only ids, title, headings and references.
         """
-        from citemesh.ingest import ingest, workers_for
+        from citemesh.ingest import ingest_into
 
-        paths = listed(paths)
-        with workers_for(paths), warehouse_file.writing(self.path) as database:
-            return ingest(database, paths, options, progress, text_where)
+        return ingest_into(self.path, listed(paths), options, progress, text_where)
 
     def sql(self, query: str, parameters: Sequence[Any] | None = None) -> pl.DataFrame:
         """Run a read-only query. Files beside the warehouse, such as `runs`, appear as views."""

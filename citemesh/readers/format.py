@@ -9,7 +9,7 @@ from typing import IO, Any, NamedTuple
 from citemesh.readers import limits
 
 # Small enough that a chunk's XML tree stays in the processor's cache.
-CHUNK_BYTES = 1 << 21
+CHUNK_BYTES = 1 << 19
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,8 @@ _YEAR = re.compile(r"(?<!\d)(?:1[6-9]|2[01])\d\d(?=\d{4}(?!\d)|(?!\d))")
 
 
 def parse_pmid(text: str | None) -> int | None:
+    if text and len(text) < 10 and text.isdecimal():  # Nearly all are; the pattern is slower.
+        return int(text) or None
     found = _PMID.fullmatch(text.strip()) if text else None
     return int(found[1]) if found else None
 

@@ -9,7 +9,7 @@ import gc
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain, groupby, islice
+from itertools import chain, groupby, islice, repeat, takewhile
 from typing import IO, Any
 
 from citemesh.errors import InputError
@@ -26,8 +26,9 @@ from citemesh.readers.text import Entry, in_chunks
 _SMALL_FILE_BYTES = 4 << 20
 _UNIT_FILES = 10_000
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-# Tokenising has a fixed cost, which a task of several chunks pays once.
-_TASK_CHUNKS = 3
+# Tokenising has a fixed cost, which a task of many chunks pays once. The first tasks are short, so
+# that a file of middling size is shared out too.
+_FIRST_TASKS_CHUNKS, _TASK_CHUNKS = (4, 4, 4, 4), 12
 
 Finish = Callable[[Batch], Batch]
 
@@ -111,7 +112,7 @@ def _read_large_file(
             format_, chunks = _chunks(raw, context)
             unit.files[file_no].format_name = format_.name
             spread = map if format_.is_columnar else map_in_processes
-            tasks = _runs(chunks, 1 if format_.is_columnar else _TASK_CHUNKS)
+            tasks = ([chunk] for chunk in chunks) if format_.is_columnar else _tasks(chunks)
             for batch in spread(partial(_parse_chunks, format_, context, finish), tasks):
                 progress(
                     source.file_name, source.share_read + source.share * raw.tell() / source.size
@@ -130,16 +131,16 @@ def _read_small_files(
         progress(entry[1].file_name, entry[1].share_read)
         return entry[1].size
 
-    bundles = ([*chain(*run)] for run in _runs(in_chunks(numbered, size_of), _TASK_CHUNKS))
+    bundles = ([*chain(*run)] for run in _tasks(in_chunks(numbered, size_of)))
     for batch, outcomes in map_in_processes(partial(_parse_files, options, finish), bundles):
         for file_no, (format_name, fault) in outcomes.items():
             unit.files[file_no].format_name, unit.files[file_no].fault = format_name, fault
         yield batch
 
 
-def _runs(entries: Iterator[Entry], length: int) -> Iterator[list[Entry]]:
-    while run := list(islice(entries, length)):
-        yield run
+def _tasks(chunks: Iterator[Entry]) -> Iterator[list[Entry]]:
+    lengths = chain(_FIRST_TASKS_CHUNKS, repeat(_TASK_CHUNKS))
+    return takewhile(bool, (list(islice(chunks, length)) for length in lengths))
 
 
 def _chunks(raw: IO[bytes], context: Context) -> tuple[Format, Iterator[Chunk]]:

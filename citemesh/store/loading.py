@@ -32,6 +32,8 @@ _FILES_SCHEMA = pa.schema(
 def load_unit(database: Database, unit: Unit) -> Counter[str]:
     """Store and merge a unit inside the caller's transaction. Returns its items' counts by kind."""
     database.run("load/begin_unit")
+    # Full blocks are compressed at once, while the workers parse, and not in the commit.
+    database.execute("set write_buffer_row_group_count = 1")
     counts: Counter[str] = Counter()
     for batch in combine(unit.batches, STATEMENT_BYTES):
         # Or DuckDB caches all that it writes.

@@ -1,11 +1,11 @@
-create table if not exists documents (
+create table if not exists documents ( -- noqa: PRS
     doc_id bigint not null,
     pmid integer,
     pmcid varchar,
     doi varchar,
     own_id varchar,
     title varchar,
-    abstract varchar,
+    abstract varchar using compression uncompressed,
     year integer,
     journal varchar,
     journal_id varchar,

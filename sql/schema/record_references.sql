@@ -1,11 +1,11 @@
-create table if not exists record_references (
+create table if not exists record_references ( -- noqa: PRS
     record_id bigint not null,
     reference_no integer not null,
     pmid integer,
     pmcid varchar,
     doi varchar,
     title varchar,
-    citation varchar,
+    citation varchar using compression zstd,
     title_key bigint,
     cited_id bigint,
     cited_pmid integer,

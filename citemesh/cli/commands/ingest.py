@@ -33,7 +33,9 @@ def command(
     Each file's format is told from its content. The exit status is 1 if a named file failed,
     and 3 if some records, or some files in a folder or archive, were rejected.
     """
-    with shown_progress() as progress:
+    from citemesh.warm_up import workers_for
+
+    with workers_for(paths), shown_progress() as progress:
         store = citemesh.open_warehouse(warehouse)
         report = store.ingest(paths, read_options(sheet, column), progress, text_where=text_where)
     conclude(report, store.path)

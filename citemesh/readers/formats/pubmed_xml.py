@@ -175,19 +175,25 @@ def _authors(article: Fields) -> list[Author]:
     return authors
 
 
+def _reference(element: Element) -> Reference:
+    citation = pmid = pmcid = doi = None
+    for field in element:
+        if field.tag == "Citation":
+            citation = text_of(field) or None
+        elif field.tag == "ArticleIdList":
+            for entry in field:
+                kind = entry.get("IdType", "pubmed")
+                if kind == "pubmed":
+                    pmid = parse_pmid(entry.text)
+                elif kind == "doi":
+                    doi = parse_doi(entry.text)
+                elif kind in ("pmc", "pmcid"):
+                    pmcid = parse_pmcid(entry.text) or pmcid
+    return Reference(pmid, pmcid, doi, None, citation)
+
+
 def _references(data: Element, citation: Fields) -> list[Reference]:
-    references = []
-    for element in data.iter("Reference") if len(data) else ():
-        fields = children(element)
-        ids = _ids(fields.get("ArticleIdList", ()))
-        references.append(
-            Reference(
-                pmid=parse_pmid(ids.get("pubmed")),
-                pmcid=parse_pmcid(ids.get("pmc") or ids.get("pmcid")),
-                doi=parse_doi(ids.get("doi")),
-                citation=text_of(fields.get("Citation")) or None,
-            )
-        )
+    references = [_reference(entry) for entry in data.iter("Reference")] if len(data) else []
     listed = {reference.pmid for reference in references if reference.pmid}
     for link in citation.get("CommentsCorrectionsList", ()):
         if link.get("RefType") == "Cites":
