@@ -14,19 +14,32 @@ _UNIT = alt.Scale(domain=[0, 1])
 
 
 def bars(
-    frame: pl.DataFrame, label: str, value: str, title: str = "", colour: str | None = None
+    frame: pl.DataFrame,
+    label: str,
+    value: str,
+    title: str = "",
+    colour: str | None = None,
+    width: int = 300,
 ) -> alt.Chart:
-    """Horizontal bars in the frame's own order. Those of one label stand side by side."""
+    """Horizontal bars in the frame's own order. Those of one label stand side by side.
+
+    The values of an Enum keep their colours, whichever of them the frame holds.
+    """
     extra: dict[str, Any] = {}
     if colour:
-        extra["color"] = alt.Color(colour, sort=None, scale=_COLOURS, legend=_LEGEND)
+        scale = _COLOURS.copy()
+        if isinstance(kinds := frame.schema[colour], pl.Enum):
+            scale.domain = list(kinds.categories)
+        extra["color"] = alt.Color(colour, type="nominal", sort=None, scale=scale, legend=_LEGEND)
         if frame[label].is_duplicated().any():
             extra["yOffset"] = alt.YOffset(colour, sort=None)
+    height = alt.Step(10 if "yOffset" in extra else 18)
+    ticks = alt.Axis(tickMinStep=1, format=",d") if frame[value].dtype.is_integer() else alt.Axis()
     return (
-        alt.Chart(frame, title=title, width=260, height=alt.Step(10 if "yOffset" in extra else 18))
+        alt.Chart(frame, title=title, width=width, height=height)
         .mark_bar(color=BLUE)
         .encode(
-            alt.X(value, title=value.replace("_", " ")),
+            alt.X(value, title=value.replace("_", " "), axis=ticks),
             alt.Y(label, type="nominal", sort=None, title=None, axis=alt.Axis(labelLimit=240)),
             tooltip=frame.columns,
             **extra,

@@ -8,11 +8,12 @@ app = marimo.App(width="medium", app_title="How others describe a paper")
 def _():
     import altair as alt
     import marimo as mo
+    import polars as pl
 
     from citemesh.charts import BLUE, bars
     from citemesh.notebook_support import need, notebook_warehouse, shown_errors, table
 
-    return BLUE, alt, bars, mo, need, notebook_warehouse, shown_errors, table
+    return BLUE, alt, bars, mo, need, notebook_warehouse, pl, shown_errors, table
 
 
 @app.cell
@@ -53,7 +54,8 @@ def _(mo, need, other_paper, papers, shown_errors, table, warehouse):
     with shown_errors():
         doc_id = warehouse.sql("select paper_id(?)", [_paper]).item()
         _passages = warehouse.sql(
-            "select citing_id, citing_year, section, sentence from citing_passages(?)", [_paper]
+            "select citing_id, citing_year, section, marker, sentence from citing_passages(?)",
+            [_paper],
         )
     by_section = _passages["section"].value_counts(sort=True, name="passages")
     need(len(_passages), "No full text in the warehouse cites this paper.")
@@ -62,7 +64,7 @@ def _(mo, need, other_paper, papers, shown_errors, table, warehouse):
 
 
 @app.cell
-def _(bars, by_section, doc_id, mo, need, warehouse):
+def _(bars, by_section, doc_id, mo, need, pl, warehouse):
     need(doc_id, "Load this paper's own record to compare its words with those of its citers.")
     words = warehouse.sql(
         """
@@ -76,7 +78,7 @@ def _(bars, by_section, doc_id, mo, need, warehouse):
         group by term order by uses desc, term
         """,
         [doc_id],
-    )
+    ).cast({"used_by": pl.Enum(["the paper too", "only its citers"])})
     _novel = words.filter(used_by="only its citers")
     mo.vstack(
         [
@@ -97,75 +99,19 @@ def _(bars, by_section, doc_id, mo, need, warehouse):
 
 
 @app.cell
-def _(bars, doc_id, mo, need, warehouse, words):
-    need(
-        len(words) and warehouse.sql("select count(*) from concept_terms").item(),
-        "Dictionaries and section weights need a thesaurus. Load one with `citemesh fetch mesh`.",
-    )
-    _beyond_plurals = """(document_term, citation_term) not in (
-        select (one.term, other.term) from words as one join words as other using (stem)
-    )"""
-    with mo.status.spinner("Looking up the thesaurus"):
-        _single = warehouse.sql(
-            f"""
-            select citation_term || ' → ' || document_term as pair, relation,
-                count as uses_in_the_paper
-            from single_dictionary where doc_id = ? and {_beyond_plurals}
-            order by count desc, pair limit 15
-            """,
-            [doc_id],
-        )
-        _joint = warehouse.sql(f"""
-            select citation_term || ' → ' || document_term as pair, relation,
-                count_documents as papers
-            from joint_dictionary where {_beyond_plurals} order by papers desc, pair limit 15
-        """)
-        section_weights = warehouse.sql("""
-            select section, weight as "this corpus", published_weight as published
-            from section_weights order by weight desc, section
-        """)
-    mo.vstack(
-        [
-            mo.md("## Dictionaries\nA citer's novel word → its synonym or hypernym in the paper."),
-            mo.hstack(
-                [
-                    bars(_single, "pair", "uses_in_the_paper", "Single: this paper", "relation")
-                    if len(_single)
-                    else mo.md("*This paper has no such pair.*"),
-                    bars(_joint, "pair", "papers", "Joint: all cited papers", "relation"),
-                ],
-                wrap=True,
-            ),
-        ]
-    )
-    return (section_weights,)
-
-
-@app.cell
-def _(bars, mo, section_weights):
-    _weights = section_weights.unpivot(index="section", value_name="weight")
-    mo.vstack(
-        [
-            mo.md("""
-            ## Section weights
-            The share of a section's novel words that the thesaurus links to the cited paper.
-            The published weights rest on UMLS, which links far more words than MeSH does.
-            """),
-            bars(_weights, "section", "weight", colour="variable"),
-        ]
-    )
-
-
-@app.cell
-def _(BLUE, alt, mo, need, warehouse, words):
+def _(mo, warehouse):
+    # A cell that reads the whole corpus does not depend on the paper, so that it runs only once.
     with mo.status.spinner("Counting words by heading"):
-        _entropy = warehouse.sql(
-            "from term_entropy where term in (select unnest(?::varchar[]))",
-            [words["term"].head(25).to_list()],
-        )
+        entropies = warehouse.sql("from term_entropy")
+    return (entropies,)
+
+
+@app.cell
+def _(BLUE, alt, entropies, mo, need, words):
+    _entropy = entropies.join(words.head(25), on="term", how="semi")
     need(len(_entropy), "Entropy needs MeSH headings. `citemesh ingest` PubMed records.")
     _points = (
-        alt.Chart(_entropy.sort("entropy"), width=420, height=alt.Step(16))
+        alt.Chart(_entropy.sort("entropy"), width=600, height=alt.Step(16))
         .mark_circle(color=BLUE, size=70, opacity=1)
         .encode(
             alt.X("entropy", scale={"zero": False}),
@@ -176,6 +122,76 @@ def _(BLUE, alt, mo, need, warehouse, words):
         [
             mo.md("## Entropy\nThe lower it is, the more a word tells of the commonest headings."),
             _points,
+        ]
+    )
+
+
+@app.cell
+def _(bars, need, pl, warehouse):
+    has_thesaurus = warehouse.sql("select exists (from concept_terms)").item()
+    need(
+        has_thesaurus,
+        "Dictionaries and section weights need a thesaurus. Load one with `citemesh fetch mesh`.",
+    )
+
+    def pairs_chart(query, value, title):
+        """The commonest pairs of a dictionary that are more than a word and its plural."""
+        pairs = warehouse.sql(f"""
+            select citation_term || ' → ' || document_term as pair, relation, {value}
+            from ({query})
+            where (document_term, citation_term) not in (
+                select (one.term, other.term) from words as one join words as other using (stem)
+            )
+            order by {value} desc, pair limit 15
+        """).cast({"relation": pl.Enum(["synonym", "hypernym"])})
+        return bars(pairs, "pair", value, title, "relation") if len(pairs) else f"{title}: no pair."
+
+    return has_thesaurus, pairs_chart
+
+
+@app.cell
+def _(mo, pairs_chart):
+    with mo.status.spinner("Looking up the thesaurus"):
+        joint = pairs_chart(
+            "select *, count_documents as papers from joint_dictionary",
+            "papers",
+            "Joint, for all cited papers",
+        )
+    return (joint,)
+
+
+@app.cell
+def _(doc_id, joint, mo, pairs_chart):
+    mo.stop(not doc_id)
+    _single = pairs_chart(
+        f"select *, count as uses_in_the_paper from single_dictionary where doc_id = {doc_id}",
+        "uses_in_the_paper",
+        "Single, for this paper",
+    )
+    mo.vstack(
+        [
+            mo.md("## Dictionaries\nA citer's novel word → its synonym or hypernym in the paper."),
+            mo.hstack([_single, joint], wrap=True),
+        ]
+    )
+
+
+@app.cell
+def _(bars, has_thesaurus, mo, warehouse):
+    mo.stop(not has_thesaurus)
+    with mo.status.spinner("Weighing the sections"):
+        _weights = warehouse.sql("""
+            select section, weight as "this corpus", published_weight as published
+            from section_weights order by weight desc, section
+        """).unpivot(index="section", value_name="weight")
+    mo.vstack(
+        [
+            mo.md("""
+            ## Section weights
+            The share of a section's novel words that the thesaurus links to the cited paper.
+            The published weights rest on UMLS, which links far more words than MeSH does.
+            """),
+            bars(_weights, "section", "weight", colour="variable", width=600),
         ]
     )
 

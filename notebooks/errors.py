@@ -42,8 +42,10 @@ def _(mo):
 @app.cell
 def _(mo, notebook_model, notebook_warehouse):
     warehouse, model = notebook_warehouse(), notebook_model()
-    _trained_on = model.card["trained_on"]["where"]
-    _unseen = f"({_trained_on}) is not true" if _trained_on else "false"
+    _condition, _split = (model.card["trained_on"][key] for key in ("where", "split"))
+    _unseen = f"({_condition}) is not true" if _condition else "false"
+    if _split:
+        _unseen = f"in_split(doc_id, '{_split.partition(':')[0].lower()}', 'dev')"
     where = mo.ui.text(
         f"abstract is not null and {_unseen}",
         label="Documents that the model has not seen, as SQL. Up to 1,000 are scored.",
@@ -62,7 +64,8 @@ def _(mo, model, need, shown_errors, warehouse, where):
     )"""
     with shown_errors():
         need(
-            warehouse.sql(f"select count(*) from documents where {_sample}").item(),
+            # The condition may come from a model's card, and `query` runs nothing but one select.
+            len(warehouse.sql("from query(?)", [f"select doc_id from documents where {_sample}"])),
             "No indexed document meets this condition. Change it, load more documents, or "
             'keep some back from training: `citemesh train --where "pmid % 5 != 0"`.',
         )

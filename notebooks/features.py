@@ -75,7 +75,7 @@ def _(Path, bars, mo, pl, query, shown_errors, tempfile, warehouse):
     }
     _commonest = _counts.sort("documents", descending=True).head(12)
     _stats = [mo.stat(value, label, bordered=True) for label, value in _figures.items()]
-    _chart = bars(_commonest, "feature", "documents", "The commonest features")
+    _chart = bars(_commonest, "feature", "documents", "The commonest features", width=600)
     mo.vstack([mo.hstack(_stats, widths="equal"), _chart])
     return family, folder, sample
 
@@ -139,6 +139,7 @@ def _(
                 "name",
                 "errors_saved",
                 "The headings that moved most",
+                width=600,
             ),
             mo.md("To use it: `citemesh train --features default,my_feature.sql`"),
             mo.download(query.value.encode(), "my_feature.sql", label="Save the query").left(),

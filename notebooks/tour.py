@@ -46,16 +46,18 @@ def _(mo, notebook_warehouse):
 @app.cell
 def _(BLUE, alt, bars, mo, warehouse):
     _years = warehouse.sql("""
-        select year, count(*) as documents from documents where year is not null group by year
+        select year, count(doc_id) as documents
+        from (select unnest(range(min(year), max(year) + 1)) as year from documents)
+        left join documents using (year) group by year
     """)
     _journals = warehouse.sql("""
-        select journal, count(*) as documents from documents
+        select mode(journal) as journal, count(*) as documents from documents
         where journal is distinct from journal_id and journal is not null
-        group by journal order by documents desc, journal limit 12
+        group by lower(journal) order by documents desc, 1 limit 12
     """)
     _axis = alt.Axis(labelOverlap=True, labelAngle=0, labelSeparation=8, ticks=False)
     _by_year = (
-        alt.Chart(_years, title="Documents by year", width=380, height=216)
+        alt.Chart(_years, title="Documents by year", width=340, height=216)
         .mark_bar(color=BLUE)
         .encode(alt.X("year:O", title=None, axis=_axis), alt.Y("documents"))
     )
@@ -88,6 +90,7 @@ def _(bars, heading, mo, shown_errors, status, table, warehouse):
             """
             from mesh_profile($1::bigint[]) where descriptor_ui not in (
                 select ancestor_ui from heading_ancestors where descriptor_ui = heading_id($2)
+                union select descriptor_ui from subtree($2)
             ) order by share * ln(lift) desc
             """,
             [_papers["doc_id"].to_list(), heading.value],
@@ -100,7 +103,7 @@ def _(bars, heading, mo, shown_errors, status, table, warehouse):
     mo.vstack(
         [
             mo.md(f"{len(_papers):,} documents carry it or a heading under it."),
-            bars(_shares, "name", "share", "The headings that set them apart", colour="variable"),
+            bars(_shares, "name", "share", "Other headings that set them apart", "variable", 600),
             table(_papers, "title", page_size=5),
             mo.md("" if status["mesh_descriptors"] else _without_trees),
         ]
@@ -124,7 +127,11 @@ def _(shown_errors, table, warehouse, word):
             """,
             [word.value],
         )
-    table(_uses, text_justify_columns={"text_before": "right", "found": "center"})
+    table(
+        _uses,
+        text_justify_columns={"text_before": "right", "found": "center"},
+        column_widths={"text_before": 410, "text_after": 410},
+    )
 
 
 @app.cell
