@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import openpyxl
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, KNOWN_TYPES, Cell
-from openpyxl.styles import Font
+from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.table import TableColumn
@@ -30,6 +30,7 @@ _REASON_WIDTHS = {
     **{"row": 7, "id": 12, "title": 40, "heading": 34},
     **{"MeSH id": 12, "score": 8, "reason": 110, "MeSH link": 48},
 }
+_WRAPPED = Alignment(wrap_text=True)
 _PLAIN_INTEGER = re.compile(r"[1-9][0-9]{0,10}")
 
 
@@ -113,7 +114,7 @@ def _add_headings(articles: _Articles, documents: list[Document]) -> None:
         header.font, header.fill = copy(beside.font), copy(beside.fill)
         sheet.column_dimensions[get_column_letter(column)].width = 60
         for row_number, value in zip(row_numbers, values, strict=True):
-            _put(sheet, row_number, column, value)
+            _put(sheet, row_number, column, value).alignment = _WRAPPED
     _widen_filters(sheet, header_row, last_column, names)
 
 
@@ -145,7 +146,7 @@ def _add_reasons(articles: _Articles, documents: list[Document]) -> None:
     workbook = articles.sheet.parent
     sheet = workbook.create_sheet("Reasons", workbook.index(articles.sheet) + 1)
     _start(sheet, [*_REASON_WIDTHS], _REASON_WIDTHS.values())
-    link_font = Font(color="1F5FA8", underline="single")
+    link_font = _font(sheet, color="1F5FA8", underline="single")
     suggestions = (
         (source_row, entry, heading)
         for source_row, entry in zip(articles.row_numbers, documents, strict=True)
@@ -154,7 +155,8 @@ def _add_reasons(articles: _Articles, documents: list[Document]) -> None:
     for row_number, (source_row, entry, heading) in enumerate(suggestions, 2):
         cells = [source_row, _typed(entry["id"]), entry["title"], heading["name"], heading["ui"]]
         cells += [round(heading["score"], 3), heading.get("reason"), mesh_link(heading["ui"])]
-        link = _put_row(sheet, row_number, cells)[-1]
+        *_, score, reason, link = _put_row(sheet, row_number, cells)
+        score.number_format, reason.alignment = "0.00", _WRAPPED
         if row_number <= _MAX_LINKS:
             link.hyperlink, link.font = link.value, link_font
     sheet.auto_filter.ref = sheet.dimensions
@@ -162,10 +164,17 @@ def _add_reasons(articles: _Articles, documents: list[Document]) -> None:
 
 
 def _start(sheet: Worksheet, header: list[str], widths: Iterable[int]) -> None:
+    bold = _font(sheet, bold=True)
     for cell, width in zip(_put_row(sheet, 1, header), widths, strict=True):
-        cell.font = Font(bold=True)
+        cell.font = bold
         sheet.column_dimensions[cell.column_letter].width = width
     sheet.freeze_panes = "A2"
+
+
+def _font(sheet: Worksheet, **style: Any) -> Font:
+    """In the workbook's own typeface and size, which a new Font would lack."""
+    usual = Cell(sheet).font
+    return Font(usual.name, usual.size, **style)
 
 
 def _put_row(sheet: Worksheet, row: int, values: Iterable[Any]) -> list[Cell]:
