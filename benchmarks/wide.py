@@ -4,6 +4,7 @@ import _thread
 import os
 import re
 import shutil
+import signal
 import statistics
 import subprocess
 import sys
@@ -230,6 +231,7 @@ def _macro_queries(corpus: Corpus) -> Iterator[tuple[str, str, str]]:
 
 def seconds(run: Callable[[], object], limit: float | None) -> float:
     """Infinite if it had to be stopped at the limit, as by Ctrl-C."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     alarm = threading.Timer(limit or threading.TIMEOUT_MAX, _thread.interrupt_main)
     started = time.perf_counter()
     alarm.start()
