@@ -18,7 +18,7 @@ from citemesh.readers.items import Record
 from citemesh.readers.sources import find_sources
 from citemesh.readers.units import read_units
 from citemesh.store import sql_files
-from citemesh.store.batches import batch_slices, count_batch_threads
+from citemesh.store.batches import batch_slices, count_batch_threads, document_sizes
 from citemesh.store.database import Database
 from citemesh.store.selection import DocIds
 from citemesh.store.staging import record_batches, staged
@@ -91,7 +91,9 @@ def predict_documents(
 ) -> Iterator[Predictions]:
     policy = policy or Policy(model.card["cut_off"])
     count_threads = count_batch_threads() if model.is_thread_safe else 1
-    slices = batch_slices(warehouse, doc_ids, count_threads)
+    slices = batch_slices(
+        document_sizes(warehouse, doc_ids)["count_words"].to_numpy(), count_threads
+    )
     batches = stream_in_threads(
         lambda rows: _predict_batch(model, warehouse, doc_ids[rows], policy),
         slices,

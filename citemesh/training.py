@@ -3,11 +3,13 @@
 import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from citemesh.errors import InputError, WarehouseError
 from citemesh.features.families import FeatureNames, choose_families
 from citemesh.indexer.settings import FAST, Settings
+from citemesh.indexer.shelf import Shelf
 from citemesh.lab import splits
 from citemesh.lab.runs import RunRecord
 from citemesh.model.base import Model
@@ -44,7 +46,7 @@ class Recipe:
 
 
 def train(
-    warehouse: Database, recipe: Recipe, progress: Progress = silent
+    warehouse: Database, recipe: Recipe, shelf: Shelf, progress: Progress = silent
 ) -> tuple[Model, RunRecord]:
     if recipe.is_fast and (recipe.is_per_heading or recipe.settings):
         raise InputError("--fast is a setting of the default model; leave out one or the other")
@@ -58,7 +60,7 @@ def train(
             f"too few labelled documents: training needs {MIN_DOCUMENTS} different texts with "
             f"MeSH headings and found {corpus['count_distinct_texts']}; {cure}"
         )
-    fit = _fit_per_heading if recipe.is_per_heading else _fit_default
+    fit = _fit_per_heading if recipe.is_per_heading else partial(_fit_default, shelf)
     model = fit(warehouse, doc_ids, recipe, progress)
     split = recipe.split and splits.parse_split(warehouse, recipe.split, "train")[0]
     model.card = {
@@ -81,8 +83,10 @@ def save_run(record: RunRecord, model: Model, folder: Path) -> None:
     )
 
 
-def _fit_default(warehouse: Database, doc_ids: DocIds, recipe: Recipe, progress: Progress) -> Model:
-    from citemesh.indexer.fitting import fit_indexer
+def _fit_default(
+    shelf: Shelf, warehouse: Database, doc_ids: DocIds, recipe: Recipe, progress: Progress
+) -> Model:
+    from citemesh.indexer.fitting import Fitting
 
     settings = recipe.settings or (FAST if recipe.is_fast else Settings())
     if not isinstance(settings, Settings):
@@ -90,7 +94,7 @@ def _fit_default(warehouse: Database, doc_ids: DocIds, recipe: Recipe, progress:
     weighted = [f"{label}:{weight:f}" for label, weight in settings.families.items()]
     choice = choose_families(warehouse, weighted if recipe.features is None else recipe.features)
     settings = replace(settings, families=choice.weights)
-    model = fit_indexer(warehouse, doc_ids, settings, progress, choice)
+    model = Fitting(warehouse, shelf, settings, choice, progress).fit(doc_ids)
     digest = sql_files.digest({**sql_files.layer("learning"), **model.definitions})
     model.card |= {"learner": "default", "features": [*choice.weights], "sql_digest": digest}
     return model

@@ -15,19 +15,21 @@ from citemesh.store import sql_files
 from citemesh.store.scratch import Scratch
 from citemesh.store.selection import DocIds
 
+_NO_VALUES = pl.DataFrame(
+    schema={"family_no": pl.Int8, "doc_id": pl.Int64, "feature": pl.String, "value": pl.Float32}
+)
 
-def store_families(scratch: Scratch, weights: Mapping[str, float]) -> None:
+
+def numbered_families(weights: Mapping[str, float]) -> pl.DataFrame:
     families = pl.DataFrame({"name": list(weights), "weight": [*map(float, weights.values())]})
-    scratch.store("families", families.with_row_index("family_no").cast({"family_no": pl.Int8}))
+    return families.with_row_index("family_no").cast({"family_no": pl.Int8})
 
 
 def collect_values(scratch: Scratch) -> None:
     """Gather the rows of all the `families` in `feature_values`."""
-    families = scratch.rows("select family_no, name from families order by family_no")
+    families = pl.DataFrame(scratch.table("families")).select("family_no", "name").rows()
     scratch.build(*(label for _, label in families if label in FAMILY_WEIGHTS))
-    scratch.execute("""
-        create table feature_values (family_no tinyint, doc_id bigint, feature varchar, value float)
-    """)
+    scratch.store("feature_values", _NO_VALUES)
     for family_no, label in families:
         _add_values(scratch, family_no, label)
 
@@ -35,7 +37,7 @@ def collect_values(scratch: Scratch) -> None:
 def text_vectors(scratch: Scratch, doc_ids: DocIds) -> sparse.csr_array:
     """The `feature_values` with one row per document, and the columns of `vocabulary`."""
     scratch.build("text_vectors")
-    count_columns = scratch.value("select count(*) from vocabulary")
+    count_columns = len(scratch.table("vocabulary"))
     return to_sparse(scratch.frame("from text_vectors"), doc_ids, count_columns)
 
 
@@ -57,7 +59,7 @@ def _add_values(scratch: Scratch, family_no: int, label: str) -> None:
 
 
 def learn_vocabulary(scratch: Scratch) -> None:
-    scratch.build("vocabulary")
+    scratch.build("vocabulary", "families")
     empty = scratch.rows("select name from families anti join vocabulary using (family_no)")
     for (label,) in empty:
         if label not in FAMILY_WEIGHTS or not scratch.value("select count(*) from vocabulary"):

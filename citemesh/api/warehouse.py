@@ -84,7 +84,8 @@ class Warehouse:
         `headings`, the model is one classifier per heading, and not the default one.
         `fast` trains the default model with quicker settings.
         """
-        from citemesh.api.trained_model import TrainedModel
+        from citemesh.api.trained_model import load_model
+        from citemesh.indexer.shelf import temporary_shelf
         from citemesh.model.folder import check_destination, save_model
         from citemesh.training import Recipe, save_run, train
 
@@ -95,11 +96,13 @@ class Warehouse:
             model = self.path.parent / "models" / "per-heading"
         folder = locations.model_path(model, self.path)
         check_destination(folder)
-        with warehouse_file.reading(self.path) as database:
-            trained, record = train(database, recipe, progress)
-        save_model(trained, folder)
-        save_run(record, trained, folder)
-        return TrainedModel(folder, trained, self.path)
+        with temporary_shelf(near=folder) as shelf:
+            with warehouse_file.reading(self.path) as database:
+                trained, record = train(database, recipe, shelf, progress)
+            save_model(trained, folder)
+            save_run(record, trained, folder)
+            del trained  # Its matrices lie on the shelf.
+        return load_model(folder, self.path)
 
     def features(
         self,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -14,16 +14,22 @@ import pyarrow.parquet as pq
 from scipy import sparse
 
 from citemesh.indexer import steps
+from citemesh.indexer.label_flags import having
 from citemesh.learners.ranker import Ranker
+from citemesh.learners.stored_matrices import load_matrix, save_matrix
 from citemesh.learners.svm import Svms
 from citemesh.model.base import Model, Scores
+from citemesh.parallel import PerProcess
 from citemesh.store import sql_files
-from citemesh.store.batches import Batch
 from citemesh.store.database import Database
 from citemesh.store.scratch import Scratch
 from citemesh.store.selection import DocIds
 from citemesh.store.warehouse_file import reading
 from citemesh.vectors import collect_values, row_numbers, text_vectors
+
+_NO_FOLDS = pa.schema(
+    {"doc_id": pa.int64(), "fold": pa.int8(), "text_key": pa.int64()}
+).empty_table()
 
 
 @dataclass(eq=False)
@@ -35,7 +41,8 @@ class Indexer(Model):
     tables: dict[str, pa.Table]
     definitions: dict[str, str]
     svms: Svms
-    index: sparse.csr_array
+    index: sparse.csr_array  # Features by training documents.
+    label_flags: sparse.csr_array
     first_ranker: Ranker
     second_ranker: Ranker
     citing_warehouse: Path | None = None  # Where to look up what other articles say of a document.
@@ -46,20 +53,27 @@ class Indexer(Model):
             (folder / "sql" / f"{name}.sql").write_text(sql, "utf-8")
         for name, table in self.tables.items():
             pq.write_table(table, folder / f"{name}.parquet", compression="zstd")
-        sparse.save_npz(folder / "svm_weights.npz", self.svms.weights, compressed=False)
+        save_matrix(folder / "svm_weights", self.svms.weights)
         np.save(folder / "svm_biases.npy", self.svms.biases)
-        sparse.save_npz(folder / "neighbour_index.npz", self.index, compressed=False)
+        save_matrix(folder / "neighbour_index", self.index)
+        save_matrix(folder / "label_flags", self.label_flags)
         (folder / "first_ranker.txt").write_text(self.first_ranker.text, "utf-8")
         (folder / "second_ranker.txt").write_text(self.second_ranker.text, "utf-8")
 
     @classmethod
     def read(cls, folder: Path, card: dict[str, Any]) -> Self:
+        weights, index, flags = matrices = [
+            load_matrix(folder, name) for name in ("svm_weights", "neighbour_index", "label_flags")
+        ]
+        for matrix in matrices:
+            matrix.check_format()  # A damaged index would crash the process.
         return cls(
             card,
             {file.stem: pq.ParquetFile(file).read() for file in folder.glob("*.parquet")},
             sql_files.read_folder(folder / "sql"),
-            Svms(sparse.load_npz(folder / "svm_weights.npz"), np.load(folder / "svm_biases.npy")),
-            sparse.load_npz(folder / "neighbour_index.npz"),
+            Svms(weights, np.load(folder / "svm_biases.npy")),
+            index,
+            flags,
             Ranker((folder / "first_ranker.txt").read_text("utf-8")),
             Ranker((folder / "second_ranker.txt").read_text("utf-8")),
         )
@@ -79,24 +93,20 @@ class Indexer(Model):
     @property
     def heading_counts(self) -> pl.DataFrame:
         """descriptor_ui, and count_documents: how many training documents carry it."""
-        assigned = pl.DataFrame(self.tables["training_labels"]).join(self.labels, on="label_id")
-        return assigned.group_by("descriptor_ui").len("count_documents")
+        counts = having(self.label_flags, "is_assigned").sum(axis=0)
+        counted = self.labels.select("descriptor_ui", count_documents=pl.Series(counts))
+        return counted.filter(pl.col("count_documents") > 0)
 
-    @cached_property
-    def _scratch(self) -> Scratch:
-        scratch = Scratch(self.definitions)
-        for name, table in self.tables.items():
-            if name != "label_terms":
-                scratch.store(name, table)
-        scratch.execute("create table own_folds (doc_id bigint, fold tinyint, text_key bigint)")
-        return scratch
+    def __post_init__(self) -> None:
+        tables = self.tables | {"own_folds": _NO_FOLDS}
+        self._scratch = PerProcess(partial(Scratch, self.definitions, tables, count_threads=1))
 
     @contextmanager
     def working_on(
         self, warehouse: Database, doc_ids: DocIds
     ) -> Iterator[tuple[Scratch, sparse.csr_array]]:
         """The scratch database with every signal of these documents in it, and their vectors."""
-        with Batch(self._scratch, slice(0, len(doc_ids)), doc_ids).opened() as scratch:
+        with self._scratch.get().batch() as scratch:
             scratch.read_from(warehouse, doc_ids)
             with (
                 reading(self.citing_warehouse) if self.citing_warehouse else nullcontext() as citing
@@ -105,7 +115,9 @@ class Indexer(Model):
             collect_values(scratch)
             vectors = text_vectors(scratch, doc_ids)
             count_neighbours = self.card["settings"]["count_neighbours"]
-            steps.store_neighbours(scratch, doc_ids, vectors, self.index, count_neighbours)
+            steps.store_neighbours(
+                scratch, doc_ids, vectors, self.index, self.label_flags, count_neighbours
+            )
             pool = steps.signals(scratch, "pool")
             scores = self.svms.score(
                 vectors, row_numbers(pool, doc_ids), pool["label_id"].to_numpy()

@@ -23,7 +23,15 @@ HELD_OUT_FOLD = 0
 class Settings:
     families: Mapping[str, float] = field(default_factory=FAMILY_WEIGHTS.copy)
     count_neighbours: int = 40
+    # The limits that bound the cost of a large training set. The SVMs and the neighbour search
+    # draw on every document; statistics and rankers on a random sample.
     ranker_documents: int = 24_000
+    statistics_documents: int = 200_000
+    max_features: int = 1_000_000
+    max_postings: int = 1000  # A feature lists only the documents in which it weighs most.
+    # An SVM's wrong examples come from a rough search: few neighbours, by weighty features alone.
+    example_neighbours: int = 12
+    example_weight_floor: float = 0.08
     svm: SvmSettings = field(default_factory=SvmSettings)
     first_ranker: RankerSettings = RankerSettings(trees=30, leaves=31, learning_rate=0.25)
     second_ranker: RankerSettings = RankerSettings(trees=180, leaves=63, learning_rate=0.1)

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
+from citemesh.indexer import label_flags
 from citemesh.learners.neighbours import nearest
 from citemesh.learners.ranker import Ranker
 from citemesh.store import sql_files
@@ -40,13 +41,17 @@ def store_neighbours(
     doc_ids: DocIds,
     vectors: sparse.csr_array,
     index: sparse.csr_array,
+    flags: sparse.csr_array,
     count: int,
 ) -> None:
+    """The similar and the cited training documents, and their labels."""
     # A few spare ones, since training drops each document itself and its duplicates.
     found = nearest(vectors, index, count + 4)
     similar = {"doc_id": doc_ids[found.row], "row_no": found.col, "similarity": found.data}
     scratch.store("similar_documents", pl.DataFrame(similar))
     scratch.set_variable("count_neighbours", count)
+    row_nos = np.union1d(found.col, scratch.table("cited_papers")["row_no"].to_numpy())
+    scratch.store("neighbour_labels", label_flags.unpacked(flags, row_nos))
 
 
 def store_scores(scratch: Scratch, name: str, pairs: pl.DataFrame, **scores: np.ndarray) -> None:

@@ -38,24 +38,37 @@ class Ranker:
         self.text = text
         self._booster = lightgbm.Booster(model_str=text)
 
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return Ranker, (self.text,)
+
     @classmethod
     def fit(
-        cls, signals: pl.DataFrame, is_right: NDArray[np.bool_], settings: RankerSettings
+        cls,
+        signals: pl.DataFrame,
+        rows: NDArray[np.integer],
+        is_right: NDArray[np.bool_],
+        settings: RankerSettings,
     ) -> "Ranker":
-        """A column `first_score` is no input. It tells which wrong rows are easy, to be thinned."""
+        """Learn from the `rows` of the signals, given whether each of those is right.
+
+        A column `first_score` is no input. It tells which wrong rows are easy, to be thinned.
+        """
         weights = None
         if "first_score" in signals.columns:
-            first_scores, signals = signals["first_score"].to_numpy(), signals.drop("first_score")
-            if len(signals) > _PLENTY_ROWS:
+            first_scores, signals = (
+                signals["first_score"].to_numpy()[rows],
+                signals.drop("first_score"),
+            )
+            if len(rows) > _PLENTY_ROWS:
                 chances = np.where(is_right, 1, np.minimum(first_scores / _EASY_BELOW, 1))
                 is_kept = np.random.default_rng(0).random(len(chances)) < chances
-                signals, is_right = signals.filter(is_kept), is_right[is_kept]
+                rows, is_right = rows[is_kept], is_right[is_kept]
                 weights = 1 / chances[is_kept]  # So that the scores stay probabilities.
         parameters = {
             "objective": "binary",
             "num_leaves": settings.leaves,
             "learning_rate": settings.learning_rate,
-            "min_data_in_leaf": int(np.clip(len(signals) // 500, 2, 100)),
+            "min_data_in_leaf": int(np.clip(len(rows) // 500, 2, 100)),
             "lambda_l2": 10.0,
             "feature_fraction": 0.3,
             "max_bin": 63,
@@ -66,10 +79,10 @@ class Ranker:
             "force_col_wise": True,
             "verbosity": -1,
         }
-        rows = lightgbm.Dataset(
-            _matrix(signals), is_right, weight=weights, feature_name=signals.columns
+        examples = lightgbm.Dataset(
+            _matrix(signals[rows]), is_right, weight=weights, feature_name=signals.columns
         )
-        return cls(lightgbm.train(parameters, rows, settings.trees).model_to_string())
+        return cls(lightgbm.train(parameters, examples, settings.trees).model_to_string())
 
     def score(self, signals: pl.DataFrame) -> NDArray[np.float32]:
         """The probability that each row's heading is right."""

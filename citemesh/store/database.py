@@ -7,7 +7,7 @@ import copy
 import functools
 import tempfile
 import threading
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -21,6 +21,7 @@ from citemesh.store import sql_files
 if TYPE_CHECKING:
     import polars as pl
 
+_PIECE_ROWS = 1 << 20
 _CONFIG: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "python_enable_replacements": False,
@@ -122,6 +123,18 @@ class Database:
             # A statement such as `set` has no result.
             return pa.table({}) if result is None else result.to_arrow_table()
 
+    def stream(self, sql: str, parameters: Sequence[Any] | None = None) -> Iterator[pa.Table]:
+        """The result in pieces of bounded size: at least one, even if it has no rows."""
+        with self._explained():
+            reader = self._connection.execute(sql, parameters).to_arrow_reader(_PIECE_ROWS)
+            assert reader is not None
+            is_empty = True
+            for piece in reader:
+                is_empty = False
+                yield pa.Table.from_batches([piece])
+            if is_empty:
+                yield reader.schema.empty_table()
+
     def frame(self, sql: str, parameters: Sequence[Any] | None = None) -> pl.DataFrame:
         import polars as pl  # Ingest does without it, and starts sooner.
 
@@ -150,6 +163,14 @@ class Database:
         kind = "temp table" if temporary else "table"
         with self.lend(lent_rows=table):
             self.execute(f"create or replace {kind} {quoted(name)} as from lent_rows")
+
+    def store_pieces(self, name: str, pieces: Iterable[pa.Table]) -> None:
+        """As `store`, with one piece in memory at a time."""
+        pieces = iter(pieces)
+        self.store(name, next(pieces))
+        for piece in pieces:
+            with self.lend(lent_rows=piece):
+                self.execute(f"insert into {quoted(name)} from lent_rows")
 
     def select(self, doc_ids: Collection[int]) -> None:
         """Fill `selected_documents`, to which the SQL of inputs and evaluation is restricted."""

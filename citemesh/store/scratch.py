@@ -1,19 +1,26 @@
 """A sealed database in which feature SQL runs. It holds only the rows that the SQL may see."""
 
+import contextlib
 import importlib
 import re
-from collections.abc import Iterable, Mapping
+import uuid
+from collections import ChainMap
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from types import ModuleType
+from typing import Self, cast
 
 import numpy as np
 import polars as pl
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from citemesh.annotators import ANNOTATORS
+from citemesh.annotators import ANNOTATORS, Annotator
 from citemesh.store import sql_files
-from citemesh.store.database import Database
+from citemesh.store.database import Database, quoted
 from citemesh.store.sql_files import Definitions
 
+_MEMORY_SHARE = 0.3
+_DOCUMENTS_AT_ONCE = 20_000  # The rows of more are copied piece by piece.
 # Large and read once, so storing them would only cost time.
 _STREAMED = {"word_runs", "text_vectors"}
 _VIEW_HEADER = re.compile(r"^create or replace view\b", re.MULTILINE)
@@ -37,42 +44,70 @@ class Scratch(Database):
     """Builds relations on demand: from a warehouse, from SQL, or by an annotator."""
 
     def __init__(
-        self, definitions: Definitions, tables: Mapping[str, pa.Table] | None = None
+        self,
+        definitions: Definitions,
+        tables: Mapping[str, pa.Table] | None = None,
+        count_threads: int | None = None,
     ) -> None:
         super().__init__()
+        self.limit(_MEMORY_SHARE, count_threads)
         self.seal()
         self.definitions = definitions
         # Given or learned. SQL sees one only once `build` is asked for it.
-        self.tables = dict(tables or {})
+        self.tables: ChainMap[str, pa.Table] = ChainMap({}, cast(dict, tables or {}))
         self._source: tuple[Database, NDArray[np.int64]] | None = None
+        self._present: set[str] = set()  # Asking DuckDB takes as long as a small statement.
+        self._shared: Scratch | None = None
+
+    @contextlib.contextmanager
+    def batch(self, tables: Mapping[str, pa.Table] | None = None) -> Iterator[Self]:
+        """A connection and a schema for some documents, so that batches can run side by side.
+
+        They share the `tables` of this database. All else is their own, and dropped at the end.
+        """
+        schema = f"batch_{uuid.uuid4().hex}"
+        with self.twin() as batch:
+            batch._shared, batch._present = self, set()
+            batch.tables = ChainMap({}, cast(dict, tables or {}), self.tables)
+            batch.execute(f"create schema {schema}; set search_path = '{schema},main'")
+            try:
+                yield batch
+            finally:
+                batch.execute(f"drop schema {schema} cascade")
 
     def read_from(self, warehouse: Database, doc_ids: NDArray[np.int64]) -> None:
         """Choose the documents whose rows later calls of `build` copy."""
         self._source = warehouse, doc_ids
 
-    def _fetch(self, query: str) -> pa.Table:
+    @property
+    def warehouse(self) -> Database:
         assert self._source
-        warehouse, doc_ids = self._source
-        with warehouse.selecting(doc_ids):
-            return warehouse.arrow(query)
+        return self._source[0]
+
+    def store(self, name: str, table: pa.Table | pl.DataFrame, temporary: bool = False) -> None:
+        super().store(name, table, temporary)
+        self._present.add(name)
+
+    def drop(self, *names: str) -> None:
+        for name in names:
+            self.execute(f"drop table {quoted(name)}")
+            self._present.discard(name)
 
     def build(self, *names: str, as_views: bool = False) -> None:
-        """Make these relations and what they need, unless they are there already.
+        """Make these relations and what they need, unless they were built or stored already.
 
         `as_views` suits relations that are read once, and never changed.
         """
         inputs = sql_files.layer("inputs")
         streamed = _STREAMED.union(names if as_views else ())
-        present = self.relations()
-        for name in self.plan([name for name in names if name not in present], given=present):
-            if name in self.tables:
+        for name in self.plan(names, given=self._present):
+            if self._shared and name in self._shared.tables:
+                with self._turn:
+                    self._shared.build(name)
+            elif name in self.tables:
                 self.store(name, self.tables[name])
             elif name in inputs:
-                rows = self._fetch(inputs[name])
-                if as_views and name == "tokens":  # The largest by far: spare it a second copy.
-                    self._connection.register(name, rows)
-                else:
-                    self.store(name, rows)
+                self._copy(name, inputs[name], is_read_once=as_views and name == "tokens")
             elif name in ANNOTATORS:
                 self.store(name, self._annotated(name))
             else:
@@ -80,6 +115,24 @@ class Scratch(Database):
                 if name not in streamed:
                     sql = _VIEW_HEADER.sub("create or replace table", sql)
                 self.execute(sql)
+            self._present.add(name)
+
+    def _copy(self, name: str, query: str, is_read_once: bool) -> None:
+        assert self._source
+        if len(self._source[1]) > _DOCUMENTS_AT_ONCE:
+            warehouse, doc_ids = self._source
+            with warehouse.selecting(doc_ids):
+                self.store_pieces(name, warehouse.stream(query))
+        elif is_read_once:  # Spares the largest input a second copy.
+            self._connection.register(name, self._fetch(query))
+        else:
+            self.store(name, self._fetch(query))
+
+    def _fetch(self, query: str) -> pa.Table:
+        assert self._source
+        warehouse, doc_ids = self._source
+        with warehouse.selecting(doc_ids):
+            return warehouse.arrow(query)
 
     def plan(self, names: Iterable[str], given: Iterable[str]) -> list[str]:
         """The inputs and definitions that these relations need, in order, beyond the given ones."""
@@ -114,13 +167,27 @@ class Scratch(Database):
     def relations(self) -> set[str]:
         return {name for (name,) in self.rows("show tables")}
 
+    def learn_for(self, names: Iterable[str]) -> None:
+        """Let the annotators that these relations need learn from the chosen documents."""
+        for name in self.plan(names, given=()):
+            if name in ANNOTATORS and ANNOTATORS[name].learns:
+                self.build(*ANNOTATORS[name].reads)
+                self._learn(ANNOTATORS[name])
+
+    def _learn(self, annotator: Annotator) -> None:
+        if not self._present.union(self.tables).issuperset(annotator.learns):
+            learned = _module_of(annotator).learn(self)
+            self.tables.update({part: frame.to_arrow() for part, frame in learned.items()})
+
     def _annotated(self, name: str) -> pl.DataFrame:
         annotator = ANNOTATORS[name]
-        module = importlib.import_module(f"citemesh.annotators.{annotator.module}")
-        if not self.relations().union(self.tables).issuperset(annotator.learns):
-            self.tables |= {part: frame.to_arrow() for part, frame in module.learn(self).items()}
+        self._learn(annotator)
         learned = {part: pl.DataFrame(self.table(part)) for part in annotator.learns}
-        return module.annotate(self, **learned)
+        return _module_of(annotator).annotate(self, **learned)
+
+
+def _module_of(annotator: Annotator) -> ModuleType:
+    return importlib.import_module(f"citemesh.annotators.{annotator.module}")
 
 
 def declaring(reads: Iterable[str], sql: str = "") -> str:
@@ -135,13 +202,18 @@ def plan(
 ) -> list[str]:
     """As `Scratch.plan`. The `ready_made` relations are listed, but need nothing."""
     given = set(given)
-    available = {name: _reading(ANNOTATORS[name].reads) for name in ANNOTATORS}
-    for name, sql in definitions.items():
-        declared = _DECLARED_READS.match(sql)
-        available[name] = _reading(declared[1].split()) if declared else sql
-    available |= dict.fromkeys([*sql_files.layer("inputs"), *given, *ready_made], "")
-    return [name for name in sql_files.creation_order(available, names) if name not in given]
+    sources = {*given, *ready_made, *sql_files.layer("inputs")}
+    known = {*sources, *definitions, *ANNOTATORS}
 
+    def reads(name: str) -> Collection[str]:
+        if name in sources:
+            return ()
+        if name not in definitions:
+            return ANNOTATORS[name].reads
+        declared = _DECLARED_READS.match(definitions[name])
+        return known.intersection(
+            declared[1].split() if declared else sql_files.names_read(definitions[name])
+        )
 
-def _reading(names: Iterable[str]) -> str:
-    return " ".join(f"from {name}" for name in names)
+    order = sql_files.dependency_order(names, reads)
+    return [name for name in order if name not in given]

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -46,12 +46,16 @@ def names_read(sql: str) -> frozenset[str]:
 
 def creation_order(definitions: Definitions, wanted: Iterable[str]) -> list[str]:
     """The wanted relations and all that they need, each after what it reads."""
+    return dependency_order(wanted, lambda name: names_read(definitions[name]) & definitions.keys())
+
+
+def dependency_order(wanted: Iterable[str], reads: Callable[[str], Iterable[str]]) -> list[str]:
     needs: dict[str, list[str]] = {}
     waiting = list(wanted)
     while waiting:
         name = waiting.pop(0)
         if name not in needs:
-            needs[name] = sorted(names_read(definitions[name]) & definitions.keys() - {name})
+            needs[name] = sorted({*reads(name)} - {name})
             waiting += needs[name]
     return list(TopologicalSorter(needs).static_order())
 

@@ -16,7 +16,8 @@ select
         neighbours.rank, 3
     ) as similar_articles
 from neighbours
-inner join training_labels using (row_no)
+inner join neighbour_labels using (row_no)
 inner join explained using (doc_id, label_id)
 inner join training_documents using (row_no)
+where neighbour_labels.is_assigned
 group by neighbours.doc_id, explained.label_id;

@@ -1,17 +1,5 @@
 -- One row per fold and label: how often it was assigned, and how often a match of it was right.
 create or replace table label_statistics as
-with pairs as (
-    select
-        row_no,
-        label_id,
-        training_labels.row_no is not null as is_assigned,
-        training_matches.row_no is not null as is_matched,
-        coalesce(training_labels.is_major, false) as is_major,
-        coalesce(training_matches.is_strong, false) as is_strong
-    from training_labels
-    full join training_matches using (row_no, label_id)
-)
-
 select
     visible_folds.fold,
     pairs.label_id,
@@ -22,7 +10,7 @@ select
     count_if(pairs.is_strong)::integer as count_strong,
     count_if(pairs.is_strong and pairs.is_assigned)::integer as count_strong_right,
     avg(training_documents.year) filter (where pairs.is_assigned)::float as mean_year
-from pairs
+from training_pairs as pairs
 inner join training_documents using (row_no)
 inner join visible_folds on training_documents.fold = visible_folds.seen_fold
 group by visible_folds.fold, pairs.label_id;

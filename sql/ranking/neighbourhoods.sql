@@ -4,7 +4,8 @@ with sizes as (
     select
         row_no,
         count(*) as count_labels
-    from training_labels
+    from neighbour_labels
+    where is_assigned
     group by row_no
 )
 

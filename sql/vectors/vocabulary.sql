@@ -1,4 +1,5 @@
--- One row per column of the text vectors: the features of two or more training documents.
+-- One row per column of the text vectors: the features of two or more training documents,
+-- up to a limit that keeps the most frequent.
 create or replace table vocabulary as
 with counted as (
     select
@@ -17,4 +18,5 @@ select
     (row_number() over (order by count_documents desc, family_no asc, feature asc) - 1)::integer
         as column_no,
     (1 + ln((select count(*) from training_documents) / count_documents))::float as idf
-from counted;
+from counted
+qualify column_no < getvariable('max_features');

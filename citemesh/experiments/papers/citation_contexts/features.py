@@ -9,7 +9,7 @@ from scipy import sparse
 from citemesh.experiments.cells import Unsupported
 from citemesh.experiments.papers.citation_contexts.corpus import Corpus, Settings
 from citemesh.store import sql_files
-from citemesh.store.database import Database, quoted
+from citemesh.store.database import Database
 from citemesh.store.scratch import Scratch
 from citemesh.vectors import to_sparse
 
@@ -72,7 +72,9 @@ class Features:
         self._scratch.store("headings", labels.select("doc_id", "descriptor_ui"))
         self._scratch.store("class_names", self._corpus.classes.select("descriptor_ui", "name"))
         quality = self._query("term_quality")
-        self._drop({"headings", "class_names", "frequent_headings", "term_classes", "term_entropy"})
+        self._scratch.drop(
+            "headings", "class_names", "frequent_headings", "term_classes", "term_entropy"
+        )
         return quality
 
     def section_weights(self) -> pl.DataFrame:
@@ -90,7 +92,7 @@ class Features:
             contexts = contexts._replace(window_words=self._settings.window_words)
         if contexts == self._contexts:
             return
-        self._drop(self._scratch.relations() - _SAME_UNDER_ANY_SETTINGS)
+        self._scratch.drop(*self._scratch.relations() - _SAME_UNDER_ANY_SETTINGS)
         self._scratch.read_from(self._warehouse, self._corpus.doc_ids)
         self._warehouse.set_variable("window_words", 0)  # So that it serves every window.
         self._scratch.build("documents", "related_terms")
@@ -105,7 +107,3 @@ class Features:
         if contexts.is_random:
             self._scratch.run("citation_experiment/shuffle_contexts")
         self._contexts = contexts
-
-    def _drop(self, names: set[str]) -> None:
-        for name in names:
-            self._scratch.execute(f"drop table {quoted(name)}")

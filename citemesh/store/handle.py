@@ -1,0 +1,31 @@
+"""A warehouse that a task can read, in this process or on another machine."""
+
+import contextlib
+from pathlib import Path
+from typing import Any
+
+from citemesh.store.database import Database
+from citemesh.store.warehouse_file import reading
+
+# Tasks read each part of it about once, so a large cache would only take memory from them.
+_MEMORY_SHARE = 0.1
+
+
+class WarehouseHandle:
+    """Open where it was made. Sent elsewhere, it is the file's path."""
+
+    def __init__(self, warehouse: Database | Path) -> None:
+        self._warehouse = warehouse
+        if isinstance(warehouse, Database) and warehouse.path:
+            warehouse.limit(_MEMORY_SHARE)
+
+    def opened(self) -> contextlib.AbstractContextManager[Database]:
+        if isinstance(self._warehouse, Database):
+            return contextlib.nullcontext(self._warehouse)
+        self._warehouse.stat()  # Tells a worker that cannot see the file from a file never made.
+        return reading(self._warehouse)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        path = self._warehouse.path if isinstance(self._warehouse, Database) else self._warehouse
+        assert path, "a warehouse in memory cannot be sent"
+        return WarehouseHandle, (path.absolute(),)
