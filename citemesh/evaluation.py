@@ -20,7 +20,7 @@ from citemesh.metrics import (
     reliability,
 )
 from citemesh.model.base import Model
-from citemesh.prediction import predict_documents
+from citemesh.predicting import predict_documents
 from citemesh.progress import Progress, silent
 from citemesh.readers.format import ReadOptions
 from citemesh.store import sql_files, warehouse_file

@@ -63,7 +63,7 @@ def _explain(
     scratch.run("explanation/drop_unexplained_text")
     # The model's own SQL wins, so that evidence is found as its signals were.
     scratch.definitions = {**sql_files.layers("text", "explanation"), **scratch.definitions}
-    _find_passages(scratch, model.citing_warehouse)
+    _find_passages(scratch, model.lookups.contexts)
     scratch.build("evidence", "explained_texts")
     headings = scratch.frame("from evidence").select(*_KEYS, evidence=pl.struct(pl.exclude(_KEYS)))
     reasons = pl.Series("reason", map(reason, headings["evidence"].to_list()), pl.String)

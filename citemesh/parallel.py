@@ -51,7 +51,8 @@ def spread(
     tasks = iter(tasks)
     first_tasks = list(islice(tasks, count_threads or count_cores()))
     count_threads = max(len(first_tasks), 1)
-    share = resources.current()._replace(threads=max(count_cores() // count_threads, 1))
+    outer = resources.current()
+    share = outer._replace(count_sharing=outer.count_sharing * count_threads)
 
     def run(task: Task) -> Result:
         with resources.limited_to(share):

@@ -22,6 +22,7 @@ class Resources(NamedTuple):
     memory_bytes: int | None = None
     threads: int | None = None
     cluster: Cluster | None = None
+    count_sharing: int = 1  # The tasks that run side by side on those threads.
 
 
 _UNLIMITED = Resources()
@@ -67,6 +68,11 @@ def current() -> Resources:
 
 
 def count_cores() -> int:
+    """The part of the cores that falls to the task in hand."""
+    return max(count_shared_cores() // current().count_sharing, 1)
+
+
+def count_shared_cores() -> int:
     return current().threads or _machine_cores()
 
 

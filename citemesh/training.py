@@ -34,6 +34,7 @@ class Recipe:
     headings: Sequence[str] = ()
     settings: Settings | LearnerSettings | None = None
     is_fast: bool = False
+    with_cited_headings: bool = False
 
     @property
     def is_per_heading(self) -> bool:
@@ -50,6 +51,8 @@ def train(
 ) -> tuple[Model, RunRecord]:
     if recipe.is_fast and (recipe.is_per_heading or recipe.settings):
         raise InputError("--fast is a setting of the default model; leave out one or the other")
+    if recipe.with_cited_headings and recipe.is_per_heading:
+        raise InputError("--cited-headings is for the default kind of model; leave it out")
     where = splits.condition(warehouse, recipe.split, "train", recipe.where)
     doc_ids = select_documents(warehouse, where, labelled=True)
     record = RunRecord(warehouse, "train", where, doc_ids)
@@ -94,6 +97,8 @@ def _fit_default(
     weighted = [f"{label}:{weight:f}" for label, weight in settings.families.items()]
     choice = choose_families(warehouse, weighted if recipe.features is None else recipe.features)
     settings = replace(settings, families=choice.weights)
+    if recipe.with_cited_headings:
+        settings = replace(settings, cited_headings=True)
     model = Fitting(warehouse, shelf, settings, choice, progress).fit(doc_ids)
     digest = sql_files.digest({**sql_files.layer("learning"), **model.definitions})
     model.card |= {"learner": "default", "features": [*choice.weights], "sql_digest": digest}

@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import pytest
 from corpus import json_lines, labelled_records, mesh_xml
 
+from citemesh.indexer.settings import FAST
 from citemesh.store import batches
 
 
@@ -20,3 +23,25 @@ def test_predicting_in_many_batches_changes_nothing(trained, monkeypatch):
     monkeypatch.setattr(batches, "_BATCH_WORDS", 20 * batches._WORDS_PER_DOCUMENT)
     assert len(list(trained.model.predict_records(trained.test_records))) >= 3
     assert trained.model.predict(trained.test_records) == whole
+
+
+def test_records_without_ids_are_numbered_through_all_batches(trained, monkeypatch):
+    monkeypatch.setattr(batches, "_BATCH_WORDS", 20 * batches._WORDS_PER_DOCUMENT)
+    parts = list(trained.model.predict_records([r["abstract"] for r in trained.test_records]))
+    assert [record["id"] for part in parts for record in part.records()] == [
+        str(number) for number in range(1, 61)
+    ]
+    assert parts[-1].candidates["doc_id"].max() == 60
+
+
+def test_documents_past_the_samples_still_teach_the_svms_and_are_neighbours(warehouse, load):
+    load(mesh_xml(), json_lines(labelled_records(300)))
+    settings = replace(FAST, ranker_documents=100, statistics_documents=150, max_features=200)
+    trained = warehouse.train(settings=settings)
+    model = trained.model
+    assert model.tables["fold_sizes"]["count_documents"].to_pylist() == [150]
+    assert model.index.shape == (200, 300)
+    assert len(set(model.index.indices)) == 300
+    carried = warehouse.sql("select descriptor_ui, count(*) from headings group by all order by 1")
+    assert model.heading_counts.rows() == carried.rows()
+    assert trained.card["held_out"]["micro_f"] > 0.85

@@ -74,3 +74,56 @@ def test_citing_passages_count_only_when_asked_for(score):
 
 def test_contexts_need_full_texts(trained, cli):
     assert "no citing passages" in cli("predict --text asthma --contexts", *trained.options).err
+
+
+@pytest.fixture
+def with_stubs(planted, tmp_path, write):
+    """A warehouse that knows two more papers by their headings alone."""
+    stubs = [
+        {"pmid": 801, "title": "One stub", "mesh": [OF_CITED]},
+        {"pmid": 802, "title": "Another stub", "mesh": ["D900007"]},
+    ]
+    warehouse = citemesh.open_warehouse(tmp_path / "stubs.duckdb")
+    warehouse.ingest(write("stubs.jsonl", json_lines(stubs)), text_where="false")
+    return citemesh.load_model(warehouse=planted.path), warehouse
+
+
+def first_score(model, *records):
+    headings = model.predict(records, threshold=0, explain=True)[0]["headings"]
+    return next((h for h in headings if h["ui"] == OF_CITED), {"score": 0})
+
+
+def test_a_warehouse_lends_the_headings_of_cited_papers_when_asked(with_stubs):
+    plain, warehouse = with_stubs
+    model = plain.with_cited_headings(warehouse)
+    citing, other = ({"title": "Asthma", "references": [pmid]} for pmid in (801, 802))
+    assert first_score(model, citing)["score"] > 0.7 > 0.3 > first_score(model, other)["score"]
+    assert first_score(model, citing)["evidence"]["cited_papers"][0]["title"] == "One stub"
+    assert first_score(plain, citing) == first_score(plain, other)
+
+
+def test_the_headings_of_a_document_being_scored_are_never_lent(with_stubs):
+    plain, warehouse = with_stubs
+    records = [{"title": "Asthma", "references": [801]}, {"pmid": 801, "title": "Also scored"}]
+    lent = first_score(plain.with_cited_headings(warehouse), *records)
+    assert lent == first_score(plain, *records)
+
+
+def test_training_learns_from_stubs_but_from_no_document_that_could_be_a_test(warehouse, write):
+    rng, records = random.Random(0), labelled_records(200, first_pmid=10)
+    for record in records:
+        is_given = rng.random() < 0.4
+        record["mesh"] += [OF_CITED] * is_given
+        record["references"] = [1 if is_given else 2]
+    cited = [{"pmid": 1, "title": "A", "mesh": [OF_CITED]}, {"pmid": 2, "title": "B"}]
+    path = write("records.jsonl", json_lines(records + cited))
+
+    def gain():
+        options = ({"cited_headings": flag, "fast": True} for flag in (True, False))
+        cards = [warehouse.train("pmid >= 10", **each).card["held_out"] for each in options]
+        return cards[0]["micro_f"] - cards[1]["micro_f"]
+
+    warehouse.ingest(path, text_where="pmid >= 10")
+    assert gain() > 0.02
+    warehouse.ingest(path)
+    assert gain() == 0

@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 from corpus import json_lines, labelled_records, mesh_xml
 
-from citemesh.experiments.papers.feature_engineering.folds import Fold
+from citemesh.experiments.papers.feature_engineering.folds import Trial
 from citemesh.experiments.running import run_experiment
 
 SETTINGS = {"top": 3, "ada_rounds": 1}
@@ -10,20 +10,20 @@ SETTINGS = {"top": 3, "ada_rounds": 1}
 
 def test_the_experiment_resumes_and_says_what_it_cannot_measure(load, rows, warehouse, monkeypatch):
     load(mesh_xml(), json_lines(labelled_records(150)))
-    decisions, fitted = Fold.decisions, []
+    run, fitted = Trial.run, []
 
-    def interrupted_once(fold, learner, labels, *blocks):
-        fitted.append((learner, labels))
+    def interrupted_once(trial):
+        fitted.append((trial.learner, trial.problem.matrix.shape, trial.problem.matrix.sum()))
         if len(fitted) == 4:
             raise KeyboardInterrupt
-        return decisions(fold, learner, labels, *blocks)
+        return run(trial)
 
-    monkeypatch.setattr(Fold, "decisions", interrupted_once)
+    monkeypatch.setattr(Trial, "run", interrupted_once)
     with pytest.raises(KeyboardInterrupt):
         run_experiment("feature-engineering", settings=SETTINGS)
     outcome = run_experiment("feature-engineering", settings=SETTINGS)
     assert outcome.count_reused_cells == 3
-    assert fitted.count(fitted[0]) == 1
+    assert fitted[0] not in fitted[4:8]
 
     numbers = pl.read_parquet(outcome.page.with_name("numbers.parquet"))
     assert numbers["table"].unique().sort().to_list() == [

@@ -10,11 +10,11 @@ from citemesh.store.scratch import Scratch, built_in_definitions
 # Three training documents: rows 0 and 1 in fold 0, row 2 in fold 1. Fold 2 is for new documents.
 TRAINING = {
     "training_documents": (
-        "row_no doc_id fold pmid doi text_key year journal_key",
+        "row_no doc_id fold pmid doi text_key year journal_key title",
         [
-            (0, 10, 0, 10, "10.1/a", 100, 1990, "j"),
-            (1, 11, 0, 11, None, 101, 2000, "j"),
-            (2, 12, 1, 12, None, 102, 2010, "k"),
+            (0, 10, 0, 10, "10.1/a", 100, 1990, "j", "T"),
+            (1, 11, 0, 11, None, 101, 2000, "j", "T"),
+            (2, 12, 1, 12, None, 102, 2010, "k", "T"),
         ],
     ),
     "labels": (
@@ -61,6 +61,9 @@ def worked(relation, query, **tables):
         for name, (columns, rows) in {**TRAINING, **tables}.items():
             if name != relation:
                 scratch.store(name, pl.DataFrame(rows, columns.split(), orient="row"))
+        scratch.set_variable("max_features", 3)
+        scratch.build("training_pairs")
+        scratch.store("neighbour_labels", scratch.table("training_pairs"))
         scratch.build(relation)
         return scratch.rows(f"from {relation} select {query} order by all")
 
@@ -178,8 +181,8 @@ def test_loose_matches_find_words_apart():
 
 def test_cited_papers_vote_by_pmid_or_doi_but_never_the_document_itself():
     citations = (
-        "citing_id cited_pmid cited_doi",
-        [(1, None, "10.1/a"), (1, 12, None), (1, 11, None)],
+        "citing_id reference_no cited_pmid cited_doi",
+        [(1, 1, None, "10.1/a"), (1, 2, 12, None), (1, 3, 11, None)],
     )
     scored = ("doc_id text_key", [(1, 101)])
     found = worked("cited_votes", "*", citations=citations, scored_documents=scored)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -5,8 +7,9 @@ from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
 from citemesh.learners.cut_off import best_cut_off
-from citemesh.learners.neighbours import build_index, nearest
-from citemesh.learners.svm import SvmSettings, fit_svms
+from citemesh.learners.neighbours import nearest
+from citemesh.learners.svm import Svms, SvmSettings
+from citemesh.learners.svm_fitting import Examples, fit_blocks, similar_blocks
 
 EXACT = SvmSettings(
     cost=1.0, passes=60, weight_floor=0.0, min_examples=5, bias_prior=0, bias_scale=1
@@ -22,9 +25,17 @@ def problem():
     assigned = noisy > np.quantile(noisy, 0.8, axis=0)
     assigned[2:, 10] = False
     folds = (np.arange(300) % 7).astype(np.int8)
-    everything = sparse.csc_array(np.ones(assigned.shape, np.int8))
-    svms, held_out = fit_svms(vectors, sparse.csc_array(assigned), everything, folds, EXACT)
-    return vectors, assigned, folds, svms, held_out.reshape(11, 300).T
+    return vectors, assigned, folds, *fitted(vectors, assigned, folds, EXACT)
+
+
+def fitted(vectors, assigned, folds, settings):
+    """The SVMs, and the out-of-fold scores of documents by labels."""
+    targets = sparse.csr_array(np.where(assigned.T, 1, -1).astype(np.int8))
+    blocks = similar_blocks(targets, settings)
+    result = fit_blocks(Examples(vectors, targets, targets, folds), settings, blocks)
+    order = np.argsort(result.labels)
+    svms = Svms(result.weights[order].T.tocsr(), result.biases[order])
+    return svms, result.scores.reshape(-1, len(folds))[order].T
 
 
 def oracle(vectors, is_positive):
@@ -47,15 +58,23 @@ def test_held_out_scores_agree_with_linear_svc_trained_without_the_fold(problem,
     np.testing.assert_allclose(held_out[inside, 3], expected, atol=2e-3)
 
 
-def test_a_rare_heading_has_no_score(problem):
+def test_a_rare_heading_has_no_svm(problem):
     *_, svms, held_out = problem
-    assert np.isnan(svms.biases[10])
-    assert np.isnan(held_out[:, 10]).all()
+    assert len(svms.biases) == held_out.shape[1] == 10
+
+
+def test_a_block_learns_from_its_first_examples_and_scores_all(problem):
+    vectors, assigned, folds, *_ = problem
+    svms, held_out = fitted(vectors, assigned, folds, replace(EXACT, max_examples=200))
+    expected = oracle(vectors[:200], assigned[:200, 3]).decision_function(vectors)
+    scores = svms.score(vectors, np.arange(300), np.full(300, 3))
+    np.testing.assert_allclose(scores, expected, atol=2e-3)
+    assert np.isfinite(held_out[200:, 3]).all()
 
 
 def test_neighbours_agree_with_dense_cosine(problem):
     vectors = problem[0]
-    found = nearest(vectors, build_index(vectors), 5).toarray()
+    found = nearest(vectors, vectors.T.tocsr(), 5).toarray()
     dense = (vectors @ vectors.T).toarray()
     np.testing.assert_allclose(np.sort(found)[:, -5:], np.sort(dense)[:, -5:], atol=1e-6)
 

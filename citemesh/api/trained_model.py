@@ -51,16 +51,23 @@ class TrainedModel:
 
     def with_contexts(self, warehouse: Warehouse) -> TrainedModel:
         """The same model, drawing also on how the warehouse's full texts cite each document."""
-        from citemesh.indexer.model import Indexer
-
-        if not isinstance(self.model, Indexer):
-            raise ModelError("--contexts is for the default kind of model; leave it out")
+        looking = self._looking_up("contexts", warehouse)
         if warehouse.sql("select not exists (from record_markers)").item():
             raise WarehouseError(
                 f"{warehouse.path} holds no citing passages; ingest JATS full texts, "
                 "or leave out --contexts"
             )
-        return replace(self, model=replace(self.model, citing_warehouse=warehouse.path))
+        return looking
+
+    def with_cited_headings(self, warehouse: Warehouse) -> TrainedModel:
+        """The same model, drawing also on the headings of cited papers that the warehouse holds."""
+        return self._looking_up("cited_headings", warehouse)
+
+    def _looking_up(self, what: str, warehouse: Warehouse) -> TrainedModel:
+        if self.model.kind != "indexer":
+            option = f"--{what.replace('_', '-')}"
+            raise ModelError(f"{option} is for the default kind of model; leave it out")
+        return replace(self, model=self.model.looking_up(**{what: warehouse.path.absolute()}))
 
     def predict(self, records: Records, **choices: Unpack[PredictOptions]) -> list[dict[str, Any]]:
         """Suggest headings for texts, or for dicts with the keys of citemesh's JSON Lines."""
@@ -71,7 +78,7 @@ class TrainedModel:
         self, records: Records, **choices: Unpack[PredictOptions]
     ) -> Iterator[Predictions]:
         """As `predict`, in batches of frames."""
-        from citemesh.prediction import predict_records
+        from citemesh.predicting import predict_records
         from citemesh.readers.fields import record_from_fields, record_from_text
 
         entries = [records] if isinstance(records, str | Mapping) else records
@@ -90,7 +97,7 @@ class TrainedModel:
         **choices: Unpack[PredictOptions],
     ) -> Iterator[Predictions]:
         """One document for each record of the files, in their order."""
-        from citemesh.prediction import predict_files
+        from citemesh.predicting import predict_files
 
         options = options or ReadOptions()
         return predict_files(self.model, listed(paths), options, progress, self._policy(choices))
@@ -103,7 +110,7 @@ class TrainedModel:
         **choices: Unpack[PredictOptions],
     ) -> Iterator[Predictions]:
         """The warehouse stays open for reading until the last batch is taken."""
-        from citemesh.prediction import predict_documents
+        from citemesh.predicting import predict_documents
         from citemesh.store.selection import select_documents
 
         with warehouse_file.reading(warehouse.path) as database:

@@ -77,12 +77,14 @@ class Warehouse:
         top: int | None = None,
         headings: Sequence[str] | str = (),
         fast: bool = False,
+        cited_headings: bool = False,
     ) -> TrainedModel:
         """Train on the labelled documents that match `where`, and save to the folder `model`.
 
         `features` are families, your own views or .sql files. With a `learner`, `top` or
         `headings`, the model is one classifier per heading, and not the default one.
-        `fast` trains the default model with quicker settings.
+        `fast` trains the default model with quicker settings. With `cited_headings`, it also
+        learns from the headings of cited papers that were loaded without their text.
         """
         from citemesh.api.trained_model import load_model
         from citemesh.indexer.shelf import temporary_shelf
@@ -90,7 +92,9 @@ class Warehouse:
         from citemesh.training import Recipe, save_run, train
 
         wanted = [headings] if isinstance(headings, str) else headings
-        recipe = Recipe(where, split, features, learner, top, wanted, settings, fast)
+        recipe = Recipe(
+            where, split, features, learner, top, wanted, settings, fast, cited_headings
+        )
         # An experiment with a learner must not replace the model that `predict` uses by default.
         if model is None and recipe.is_per_heading:
             model = self.path.parent / "models" / "per-heading"

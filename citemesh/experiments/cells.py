@@ -27,7 +27,7 @@ class Cells:
 
     def get(self, key: object, compute: Callable[[], pl.DataFrame]) -> pl.DataFrame:
         """The frame kept under `key`, computed now if there is none. Keys compare by `repr`."""
-        path = self._folder / f"{hashlib.sha256(repr(key).encode()).hexdigest()[:20]}.parquet"
+        path = self._path(key)
         if path.exists():
             self.count_reused += path not in self._used
         else:
@@ -36,3 +36,9 @@ class Cells:
                 frame.write_parquet(draft)
         self._used.add(path)
         return pl.read_parquet(path, glob=False)
+
+    def __contains__(self, key: object) -> bool:
+        return self._path(key).exists()
+
+    def _path(self, key: object) -> Path:
+        return self._folder / f"{hashlib.sha256(repr(key).encode()).hexdigest()[:20]}.parquet"

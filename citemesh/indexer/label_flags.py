@@ -14,7 +14,7 @@ _BITS = {"is_assigned": 1, "is_major": 2, "is_matched": 4}
 def packed(pairs: pl.DataFrame) -> np.ndarray:
     """The matrix's value for each row of `training_pairs`."""
     bits = pl.sum_horizontal(pl.col(name).cast(pl.Int8) * bit for name, bit in _BITS.items())
-    return pairs.select(bits).to_series().to_numpy()
+    return pairs.select(bits.cast(pl.Int8)).to_series().to_numpy()
 
 
 def unpacked(flags: sparse.csr_array, row_nos: np.ndarray) -> pa.Table:

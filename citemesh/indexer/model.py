@@ -35,7 +35,6 @@ _NO_FOLDS = pa.schema(
 @dataclass(eq=False)
 class Indexer(Model):
     kind: ClassVar[str] = "indexer"
-    is_thread_safe: ClassVar[bool] = True
 
     card: dict[str, Any]
     tables: dict[str, pa.Table]
@@ -45,7 +44,6 @@ class Indexer(Model):
     label_flags: sparse.csr_array
     first_ranker: Ranker
     second_ranker: Ranker
-    citing_warehouse: Path | None = None  # Where to look up what other articles say of a document.
 
     def write(self, folder: Path) -> None:
         (folder / "sql").mkdir()
@@ -106,11 +104,10 @@ class Indexer(Model):
         self, warehouse: Database, doc_ids: DocIds
     ) -> Iterator[tuple[Scratch, sparse.csr_array]]:
         """The scratch database with every signal of these documents in it, and their vectors."""
+        contexts, cited_headings, withheld = self.lookups
         with self._scratch.get().batch() as scratch:
             scratch.read_from(warehouse, doc_ids)
-            with (
-                reading(self.citing_warehouse) if self.citing_warehouse else nullcontext() as citing
-            ):
+            with reading(contexts) if contexts else nullcontext() as citing:
                 steps.store_incoming_stems(scratch, citing)
             collect_values(scratch)
             vectors = text_vectors(scratch, doc_ids)
@@ -118,6 +115,9 @@ class Indexer(Model):
             steps.store_neighbours(
                 scratch, doc_ids, vectors, self.index, self.label_flags, count_neighbours
             )
+            if cited_headings:
+                with reading(cited_headings) as cited:
+                    steps.add_cited_headings(scratch, cited, withheld)
             pool = steps.signals(scratch, "pool")
             scores = self.svms.score(
                 vectors, row_numbers(pool, doc_ids), pool["label_id"].to_numpy()

@@ -23,6 +23,7 @@ HELD_OUT_FOLD = 0
 class Settings:
     families: Mapping[str, float] = field(default_factory=FAMILY_WEIGHTS.copy)
     count_neighbours: int = 40
+    cited_headings: bool = False  # Also learn from those of the warehouse's stubs.
     # The limits that bound the cost of a large training set. The SVMs and the neighbour search
     # draw on every document; statistics and rankers on a random sample.
     ranker_documents: int = 24_000

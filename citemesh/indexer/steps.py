@@ -2,11 +2,13 @@
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
 from scipy import sparse
 
 from citemesh.indexer import label_flags
 from citemesh.learners.neighbours import nearest
 from citemesh.learners.ranker import Ranker
+from citemesh.model.lookups import IDENTIFIERS
 from citemesh.store import sql_files
 from citemesh.store.database import Database
 from citemesh.store.scratch import Scratch
@@ -52,6 +54,17 @@ def store_neighbours(
     scratch.set_variable("count_neighbours", count)
     row_nos = np.union1d(found.col, scratch.table("cited_papers")["row_no"].to_numpy())
     scratch.store("neighbour_labels", label_flags.unpacked(flags, row_nos))
+
+
+def add_cited_headings(scratch: Scratch, warehouse: Database, withheld: pa.Table | None) -> None:
+    """Add a warehouse's cited papers. Training withholds None, and draws only on stubs."""
+    scratch.build("labels")
+    looked_up = scratch.arrow(sql_files.script("training/reference_lists"))
+    lent = {"withheld": IDENTIFIERS.empty_table() if withheld is None else withheld}
+    with warehouse.twin() as own, own.lend(looked_up=looked_up, **lent):
+        found = own.arrow(sql_files.script("training/cited_headings"), [withheld is None])
+    with scratch.lend(found=found):
+        scratch.run("training/add_cited_headings")
 
 
 def store_scores(scratch: Scratch, name: str, pairs: pl.DataFrame, **scores: np.ndarray) -> None:

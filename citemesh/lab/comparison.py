@@ -16,7 +16,7 @@ from citemesh.lab.significance import Difference, paired_bootstrap, tally
 from citemesh.locations import StrPath
 from citemesh.model.base import Model
 from citemesh.model.folder import read_model
-from citemesh.prediction import predict_documents
+from citemesh.predicting import predict_documents
 from citemesh.progress import Progress
 from citemesh.store import sql_files
 from citemesh.store.database import Database

@@ -1,10 +1,9 @@
 """The most similar training documents, by sparse cosine."""
 
 from scipy import sparse
-from sparse_dot_topn import sp_matmul_topn
+from sparse_dot_topn import _has_openmp_support, sp_matmul_topn
 
-from citemesh.parallel import map_in_threads
-from citemesh.resources import count_cores
+from citemesh.resources import count_shared_cores
 
 
 def nearest(vectors: sparse.csr_array, index: sparse.csr_array, count: int) -> sparse.coo_array:
@@ -12,10 +11,7 @@ def nearest(vectors: sparse.csr_array, index: sparse.csr_array, count: int) -> s
 
     `index` is features by training documents.
     """
-    step = max(64, min(2000, -(-vectors.shape[0] // count_cores())))
+    # The search holds the GIL, so it takes the cores of the batches that wait beside it too.
+    threads = min(count_shared_cores(), 1 + vectors.shape[0] // 64) if _has_openmp_support else 1
     queries, postings = sparse.csr_matrix(vectors), sparse.csr_matrix(index)
-    blocks = map_in_threads(
-        lambda start: sp_matmul_topn(queries[start : start + step], postings, count, 0.0),
-        range(0, vectors.shape[0], step),
-    )
-    return sparse.coo_array(sparse.vstack(blocks, format="csr"))
+    return sparse.coo_array(sp_matmul_topn(queries, postings, count, 0.0, n_threads=threads))

@@ -79,28 +79,39 @@ def _fit_block(
     taught = _documents_of(targets, labels)[: settings.max_examples]
     scored = _documents_of(proposed, labels)
     rows = _united([taught, scored])
-    matrix = (_unsigned(vectors.indptr), _unsigned(vectors.indices), vectors.data)
-    gathered = svm_kernel.gather_rows(*matrix, rows.astype(np.uint32), vectors.shape[1])
-    block, used = gathered[:3], gathered[3]
-
     is_positive = np.zeros((len(rows), len(labels)), bool)
     for index, label in enumerate(labels):
         documents, signs = _row(targets, label)
         positives = documents[(signs > 0) & (documents <= taught[-1])]
         is_positive[np.searchsorted(rows, positives), index] = True
+    places = np.searchsorted(rows, taught)
+    # Most features of a block are in one wrong example and no other. They would get a weight near
+    # zero, and without them the weights stay in the processor's cache.
+    votes = is_positive.any(axis=1).astype(np.uint8)
+    votes[places] += 1
+    matrix = (_unsigned(vectors.indptr), _unsigned(vectors.indices), vectors.data)
+    gathered = svm_kernel.gather_rows(*matrix, rows.astype(np.uint32), votes, vectors.shape[1])
+    block, left_out, used = gathered[:3], gathered[3], gathered[4]
+
     learns_from = (folds[rows, None] != np.arange(count_lanes)).astype(np.int8)
     signs = np.where(is_positive, np.int8(1), np.int8(-1))
     lanes = (signs[:, :, None] * learns_from[:, None, :]).reshape(len(rows), -1)
-    random, places = np.random.default_rng(settings.seed), np.searchsorted(rows, taught)
+    random = np.random.default_rng(settings.seed)
     schedule = np.concatenate([random.permutation(places) for _ in range(settings.passes)])
     weights = _aligned_zeros(len(used) + 1, lanes.shape[1])
     weights[-1] = settings.bias_prior
     svm_kernel.fit_lanes(
-        *block, lanes, schedule.astype(np.uint32), settings.cost, settings.bias_scale, weights
+        *block,
+        left_out,
+        lanes,
+        schedule.astype(np.uint32),
+        settings.cost,
+        settings.bias_scale,
+        weights,
     )
 
-    places = np.searchsorted(rows, scored).astype(np.uint32)
-    scores = svm_kernel.score_lanes(*block, places, weights, settings.weight_floor)
+    scored_places = np.searchsorted(rows, scored).astype(np.uint32)
+    scores = svm_kernel.score_lanes(*block, scored_places, weights, settings.weight_floor)
     scores = scores.reshape(len(scored), len(labels), count_lanes)
     examples_seen = is_positive.T.astype(np.int32) @ learns_from
     scores[:, examples_seen < settings.min_examples] = np.nan

@@ -49,6 +49,7 @@ def fit_lanes(
     starts: Indices,
     columns: Indices,
     values: Floats,
+    left_out: Floats,
     targets: NDArray[np.int8],
     schedule: Indices,
     cost: float,
@@ -58,14 +59,16 @@ def fit_lanes(
     """Fit `weights` in place. Their last row is the bias, and each is drawn to where it starts.
 
     `targets` is rows by lanes: 1, -1, or 0 where a lane must not learn from the row.
+    `left_out` is each row's squared length in features of its own, which need no stored weight.
     `schedule` lists the rows to visit, pass after pass.
     """
     width = np.uint32(weights.shape[1])
     bias = weights[-1]
     alphas = np.zeros(targets.shape, np.float32)
     steps = np.zeros(width, np.float32)
-    ridge, bias_step = np.float32(0.5 / cost), np.float32(bias_scale**2)
+    bias_step = np.float32(bias_scale**2)
     for row in schedule:
+        ridge = np.float32(0.5 / cost) + left_out[row]
         curvature = bias_step + ridge + score_row(starts, columns, values, row, weights, steps)
         change = np.float32(0)
         for lane in range(width):
@@ -99,23 +102,39 @@ def score_lanes(
 
 @compiled
 def gather_rows(
-    starts: Indices, columns: Indices, values: Floats, rows: Indices, count_columns: int
-) -> tuple[Indices, Indices, Floats, Indices]:
-    """Copy some rows, numbering only the columns that they use. Returns those columns last."""
-    new_starts = np.zeros(len(rows) + 1, np.uint32)
-    numbers = np.zeros(count_columns, np.uint32)
+    starts: Indices,
+    columns: Indices,
+    values: Floats,
+    rows: Indices,
+    votes: NDArray[np.uint8],
+    count_columns: int,
+) -> tuple[Indices, Indices, Floats, Floats, Indices]:
+    """Copy some rows, with only the columns to which they give two `votes` or more.
+
+    Also returns each row's squared length in the other columns, and the columns kept.
+    """
+    tally, count_cells = np.zeros(count_columns, np.uint8), 0
     for index, row in enumerate(rows):
-        new_starts[index + 1] = new_starts[index] + starts[row + 1] - starts[row]
-        for cell in range(starts[row], starts[row + 1]):
-            numbers[columns[cell]] = 1
-    used = np.flatnonzero(numbers).astype(np.uint32)
+        count_cells += np.int64(starts[row + 1] - starts[row])
+        if votes[index]:
+            for cell in range(starts[row], starts[row + 1]):
+                tally[columns[cell]] = min(tally[columns[cell]] + votes[index], 2)
+    used = np.flatnonzero(tally == 2).astype(np.uint32)
+    numbers = np.empty(count_columns, np.uint32)
     for index, column in enumerate(used):
         numbers[column] = index
-    new_columns = np.empty(new_starts[-1], np.uint32)
-    new_values = np.empty(new_starts[-1], np.float32)
+    new_starts, left_out = np.zeros(len(rows) + 1, np.uint32), np.zeros(len(rows), np.float32)
+    new_columns, new_values = np.empty(count_cells, np.uint32), np.empty(count_cells, np.float32)
     new_cell = 0
-    for row in rows:
+    for index, row in enumerate(rows):
+        squares = np.float32(0)
         for cell in range(starts[row], starts[row + 1]):
-            new_columns[new_cell], new_values[new_cell] = numbers[columns[cell]], values[cell]
-            new_cell += 1
-    return new_starts, new_columns, new_values, used
+            # Written first and kept or not, since the processor could not foresee a branch.
+            new_columns[new_cell], new_values[new_cell] = columns[cell], values[cell]
+            is_kept = tally[columns[cell]] >> 1
+            new_cell += is_kept
+            squares += np.float32(1 - is_kept) * values[cell] * values[cell]
+        new_starts[index + 1], left_out[index] = new_cell, squares
+    for cell in range(new_cell):
+        new_columns[cell] = numbers[new_columns[cell]]
+    return new_starts, new_columns, new_values, left_out, used

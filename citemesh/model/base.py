@@ -1,11 +1,13 @@
 """The interface between a kind of model and `predict` and `evaluate`."""
 
+import copy
 from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
 import polars as pl
 
+from citemesh.model.lookups import Lookups
 from citemesh.store.database import Database
 from citemesh.store.selection import DocIds
 
@@ -24,14 +26,21 @@ class Scores(NamedTuple):
 
 class Model(ABC):
     kind: ClassVar[str]
-    is_thread_safe: ClassVar[bool] = False  # Whether `score` may run on several batches at once.
     # What the model was trained on and how it scored. It holds `cut_off`, the score from which
     # a heading is suggested.
     card: dict[str, Any]
+    path: Path | None = None  # Whence it was read.
+    lookups = Lookups()
+
+    def looking_up(self, **changes: Any) -> Self:
+        """The same model, with these fields of its `lookups` replaced."""
+        model = copy.copy(self)
+        model.lookups = self.lookups._replace(**changes)
+        return model
 
     @abstractmethod
     def score(self, warehouse: Database, doc_ids: DocIds) -> Scores:
-        """Score documents without reading their labels."""
+        """Score documents without reading their labels. Several threads may call it at once."""
 
     @property
     @abstractmethod

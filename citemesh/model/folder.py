@@ -77,6 +77,12 @@ def save_model(model: Model, folder: Path) -> None:
 
 def read_model(path: Path) -> Model:
     """Read a model's folder, or the file that `pack_model` made of one."""
+    model = _read_either(path)
+    model.path = path.absolute()
+    return model
+
+
+def _read_either(path: Path) -> Model:
     with _explained(path):
         if path.is_file():
             if not zipfile.is_zipfile(path):

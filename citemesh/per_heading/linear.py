@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from citemesh.errors import InputError
-from citemesh.parallel import map_in_threads
+from citemesh.parallel import spread
 from citemesh.per_heading.problem import Problem
 
 Floats = NDArray[np.float32]
@@ -80,8 +80,6 @@ def fit_as_suggested(problem: Problem) -> Linear:
 
 def _fit_svms(problem: Problem, is_tuned: bool) -> Linear:
     """Each heading has a lane that learns from all, and if tuned, one that leaves out each fold."""
-    from citemesh.learners.hinge_kernel import sweep  # Numba is slow to import.
-
     matrix = problem.matrix
     count_rows, count_headings = problem.is_assigned.shape
     cost = count_rows / max(float(np.square(matrix.data, dtype=np.float64).sum()), 1e-9)
@@ -91,6 +89,8 @@ def _fit_svms(problem: Problem, is_tuned: bool) -> Linear:
     parts = (matrix.indptr.astype(np.uint32), matrix.indices.astype(np.uint32), matrix.data)
 
     def fit_block(headings: NDArray[np.intp]) -> Linear:
+        from citemesh.learners.hinge_kernel import sweep  # Numba is slow to import.
+
         is_positive = problem.is_assigned[:, headings]
         share = is_positive.mean(axis=0)
         signed = np.where(is_positive, cost, -cost)
@@ -118,7 +118,7 @@ def _fit_svms(problem: Problem, is_tuned: bool) -> Linear:
     blocks = [
         np.arange(at, min(at + step, count_headings)) for at in range(0, count_headings, step)
     ]
-    fitted = map_in_threads(fit_block, blocks)
+    fitted = list(spread(fit_block, blocks))
     return Linear(
         sparse.hstack([block.weights for block in fitted], format="csc"),
         np.concatenate([block.biases for block in fitted]),

@@ -126,8 +126,7 @@ class Database:
     def stream(self, sql: str, parameters: Sequence[Any] | None = None) -> Iterator[pa.Table]:
         """The result in pieces of bounded size: at least one, even if it has no rows."""
         with self._explained():
-            reader = self._connection.execute(sql, parameters).to_arrow_reader(_PIECE_ROWS)
-            assert reader is not None
+            reader = self._connection.sql(sql, params=parameters).to_arrow_reader(_PIECE_ROWS)
             is_empty = True
             for piece in reader:
                 is_empty = False

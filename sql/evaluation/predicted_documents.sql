@@ -1,7 +1,7 @@
--- One row per selected document: how the output names it.
+-- One row per selected document: how the output names it. $1 records of the input came before.
 select
     doc_id,
-    coalesce(own_id, pmid::varchar, pmcid, doi, doc_id::varchar) as id,
+    coalesce(own_id, pmid::varchar, pmcid, doi, (doc_id + $1)::varchar) as id,
     pmid,
     pmcid,
     doi,

@@ -13,7 +13,7 @@ from citemesh.cli.choice_options import (
     PresetOption,
     ThresholdOption,
 )
-from citemesh.cli.models import ContextsOption, chosen_model
+from citemesh.cli.models import CitedHeadingsOption, ContextsOption, chosen_model
 from citemesh.cli.options import (
     ColumnOption,
     ModelOption,
@@ -51,6 +51,7 @@ def command(
     exclude_subtree: ExcludeSubtreeOption = None,
     exclude_check_tags: ExcludeCheckTagsOption = False,
     contexts: ContextsOption = False,
+    cited_headings: CitedHeadingsOption = False,
     model: ModelOption = None,
     warehouse: WarehouseOption = None,
     sheet: SheetOption = None,
@@ -62,7 +63,7 @@ def command(
     format_name = format_ or format_for(output, {".json": "json", ".html": "html"})
     store = citemesh.open_warehouse(warehouse)
     check_not_input(output, store.path, *paths or ())
-    trained = chosen_model(model, warehouse, contexts)
+    trained = chosen_model(model, warehouse, contexts, cited_headings)
     with text_output(output) as stream:
         with shown_progress() as progress:
             evaluation = trained.evaluate(

@@ -15,7 +15,7 @@ from citemesh.cli.choice_options import (
     PresetOption,
     ThresholdOption,
 )
-from citemesh.cli.models import ContextsOption, chosen_model
+from citemesh.cli.models import CitedHeadingsOption, ContextsOption, chosen_model
 from citemesh.cli.options import (
     ColumnOption,
     ModelOption,
@@ -66,6 +66,7 @@ def command(
     exclude_subtree: ExcludeSubtreeOption = None,
     exclude_check_tags: ExcludeCheckTagsOption = False,
     contexts: ContextsOption = False,
+    cited_headings: CitedHeadingsOption = False,
     model: ModelOption = None,
     warehouse: WarehouseOption = None,
     sheet: SheetOption = None,
@@ -81,7 +82,7 @@ def command(
         raise InputError(f"{format_name} has no place for reasons; leave out --explain")
     store = citemesh.open_warehouse(warehouse)
     check_not_input(output, store.path, *paths or ())
-    trained = chosen_model(model, warehouse, contexts)
+    trained = chosen_model(model, warehouse, contexts, cited_headings)
     if format_name == "xlsx":
         from citemesh.explanation import can_explain
 

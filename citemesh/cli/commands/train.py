@@ -40,6 +40,13 @@ def command(
     fast: Annotated[
         bool, typer.Option("--fast", help="A quicker default model, a little less accurate.")
     ] = False,
+    cited_headings: Annotated[
+        bool,
+        typer.Option(
+            "--cited-headings",
+            help="Also learn from the headings of cited papers that were loaded without text.",
+        ),
+    ] = False,
     warehouse: WarehouseOption = None,
 ) -> None:
     """Train a model on the labelled documents, and print its held-out scores."""
@@ -54,6 +61,7 @@ def command(
             top=top,
             headings=heading or (),
             fast=fast,
+            cited_headings=cited_headings,
         )
     print_card(trained)
 

@@ -1,11 +1,13 @@
 """Training and test documents with their matrices, each built once."""
 
+import time
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
+from scipy import sparse
 
 from citemesh.experiments.cells import Unsupported
 from citemesh.experiments.papers.feature_engineering.design import EVERYTHING, Labels
@@ -25,6 +27,20 @@ class Matrices(NamedTuple):
     train: Blocks
     test: Blocks
     faults: dict[str, str]  # Why a family has no block.
+
+
+class Trial(NamedTuple):
+    """One training and its test. It needs no warehouse, so any worker can run it."""
+
+    learner: str
+    problem: Problem
+    tested: sparse.csr_array
+
+    def run(self) -> tuple[NDArray[np.bool_], float]:
+        """The decisions for the tested documents, and the seconds that they took."""
+        started = time.monotonic()
+        decided = fit_classifiers(self.learner, self.problem).margins(self.tested) > 0
+        return decided, time.monotonic() - started
 
 
 class Fold:
@@ -81,13 +97,8 @@ class Fold:
                 raise Unsupported(faults[label])
         return tuple(label for label in labels if label not in faults)
 
-    def decisions(self, learner: str, labels: Labels, *blocks: Blocks) -> list[NDArray[np.bool_]]:
-        """Train once, and decide for the documents of each of `blocks`."""
+    def trial(self, learner: str, labels: Labels, tested: Blocks) -> Trial:
         labels = self.usable(labels)
         matrix = joined({label: self.matrices.train[label] for label in labels})
         problem = Problem(matrix, self._assigned, self._text_keys, self._settings)
-        classifiers = fit_classifiers(learner, problem)
-        return [
-            classifiers.margins(joined({label: each[label] for label in labels})) > 0
-            for each in blocks
-        ]
+        return Trial(learner, problem, joined({label: tested[label] for label in labels}))

@@ -1,8 +1,8 @@
 """Measuring each set-up once, on the records that can support it."""
 
-import time
+import contextlib
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,10 +13,11 @@ from citemesh.errors import InputError, WarehouseError
 from citemesh.experiments.cells import Unsupported
 from citemesh.experiments.papers.feature_engineering import design
 from citemesh.experiments.papers.feature_engineering.design import ALL, AUTHORED, WITH_MTI, Labels
-from citemesh.experiments.papers.feature_engineering.folds import Fold
+from citemesh.experiments.papers.feature_engineering.folds import Fold, Trial
 from citemesh.experiments.running import Run
 from citemesh.features.space import Blocks
 from citemesh.lab.significance import macro_f, randomisation_test
+from citemesh.parallel import spread
 from citemesh.per_heading.fitting import identities
 from citemesh.per_heading.headings import assignments, choose_headings
 from citemesh.per_heading.settings import LearnerSettings
@@ -70,6 +71,10 @@ class Result(NamedTuple):
 _PRECISION = (pl.col("count_right") / pl.col("count_suggested")).alias("precision")
 _RECALL = (pl.col("count_right") / pl.col("count_gold")).alias("recall")
 _F = 2 * pl.col("count_right") / (pl.col("count_gold") + pl.col("count_suggested"))
+
+
+def _run_all(trials: list[Trial]) -> list[tuple[NDArray[np.bool_], float]]:
+    return [trial.run() for trial in trials]
 
 
 class Study:
@@ -138,26 +143,43 @@ class Study:
         return self._folds[records]
 
     def measure_all(self) -> None:
-        set_ups = design.set_ups()
-        for done, (records, learner, labels) in enumerate(set_ups):
-            step = f"{design.LEARNER_TITLES[learner]} on {', '.join(labels)}"
-            self.run.progress(step[:60], done / len(set_ups))
-            self.result(learner, labels, records)
+        """Run the cells that no earlier run left, side by side if there is a cluster."""
+        keys = dict.fromkeys(
+            (self.resolved(records), learner, labels)
+            for records, learner, labels in design.set_ups()
+        )
+        waiting = [key for key in keys if key not in self.run.cells and self._is_supported(*key)]
+        outcomes = spread(_run_all, (self._trials(*key) for key in waiting), count_threads=1)
+        with contextlib.closing(outcomes):
+            for done, (records, learner, labels) in enumerate(waiting):
+                step = f"{design.LEARNER_TITLES[learner]} on {', '.join(labels)}"
+                self.run.progress(step[:60], done / len(waiting))
+                measure = partial(self._summed, records, next(outcomes))
+                self._cell((records, learner, labels), measure)
 
     def result(self, learner: str, labels: Labels, records: str = ALL) -> Result | str:
         """The scores of a set-up, or why it has none."""
+        key = (self.resolved(records), learner, labels)
+        return self._cell(key, lambda: self._summed(records, _run_all(self._trials(*key))))
 
-        def measure() -> Counts:
-            if learner in (design.ADA, design.ADA_OVER) and not self.settings.ada_rounds:
-                raise Unsupported("AdaBoost was left out, with ada_rounds=0.")
-            parts = []
-            for fold in self.folds(records):
-                test, started = fold.matrices.test, time.monotonic()
-                [decided] = fold.decisions(learner, labels, test)
-                parts.append(self._counts(fold.test_ids, decided, time.monotonic() - started))
-            return pl.concat(parts).group_by("descriptor_ui", maintain_order=True).sum()
+    def _usable_folds(self, records: str, learner: str, labels: Labels) -> list[Fold]:
+        if learner in (design.ADA, design.ADA_OVER) and not self.settings.ada_rounds:
+            raise Unsupported("AdaBoost was left out, with ada_rounds=0.")
+        return [fold for fold in self.folds(records) if fold.usable(labels)]
 
-        return self._cell((self.resolved(records), learner, labels), measure)
+    def _is_supported(self, records: str, learner: str, labels: Labels) -> bool:
+        with contextlib.suppress(Unsupported):
+            return bool(self._usable_folds(records, learner, labels))
+        return False
+
+    def _trials(self, records: str, learner: str, labels: Labels) -> list[Trial]:
+        folds = self._usable_folds(records, learner, labels)
+        return [fold.trial(learner, labels, fold.matrices.test) for fold in folds]
+
+    def _summed(self, records: str, outcomes: list[tuple[NDArray[np.bool_], float]]) -> Counts:
+        pairs = zip(self.folds(records), outcomes, strict=True)
+        parts = [self._counts(fold.test_ids, *outcome) for fold, outcome in pairs]
+        return pl.concat(parts).group_by("descriptor_ui", maintain_order=True).sum()
 
     def baseline(self, labels: Labels, is_on_mti_records: bool) -> Result | str:
         """Suggestions taken as they are. For `design.BEST`, the SVM trained on all records."""
@@ -167,7 +189,7 @@ class Study:
             doc_ids, blocks = self._mti_test if is_on_mti_records else (fold.test_ids, None)
             blocks = blocks or fold.matrices.test
             if labels == design.BEST:
-                return self._counts(doc_ids, fold.decisions(design.SVM_F, labels, blocks)[0])
+                return self._counts(doc_ids, fold.trial(design.SVM_F, labels, blocks).run()[0])
             if labels == ("mti_headings",):
                 return self._counts(doc_ids, self._suggested_by_mti(doc_ids))
             decided = np.zeros((len(doc_ids), len(self.headings)), bool)

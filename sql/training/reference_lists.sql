@@ -1,0 +1,9 @@
+-- One row per reference of the documents being scored, to look up in a warehouse.
+select
+    scored_documents.doc_id,
+    scored_documents.text_key,
+    citations.reference_no,
+    citations.cited_pmid,
+    citations.cited_doi
+from citations
+inner join scored_documents on citations.citing_id = scored_documents.doc_id;

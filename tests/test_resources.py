@@ -1,0 +1,56 @@
+import pytest
+from corpus import json_lines, labelled_records, mesh_xml
+
+import citemesh
+from citemesh.indexer.settings import FAST
+from citemesh.indexer.shelf import temporary_shelf
+from citemesh.parallel import spread
+from citemesh.resources import count_cores, memory_bytes
+from citemesh.store.batches import count_batch_threads
+
+
+@pytest.mark.parametrize(
+    ("text", "size"), [("8GB", 8e9), (" 2.5 g ", 2.5e9), ("4GiB", 4 << 30), ("3000mb", 3e9)]
+)
+def test_sizes_as_people_write_them(text, size):
+    with citemesh.using(memory=text):
+        assert memory_bytes() == size
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [("--memory 8", "like 8GB"), ("--memory 500MB", "2GB or more"), ("--threads 0", "1 or more")],
+)
+def test_impossible_limits_are_refused(cli, options, message):
+    assert message in cli(f"train {options}").err
+
+
+def test_limits_reach_duckdb_and_the_batches(trained):
+    query = (
+        "select current_setting('threads'), parse_formatted_bytes(current_setting('memory_limit'))"
+    )
+    with citemesh.using(memory="4GB", threads=3):
+        [(threads, limit)] = trained.warehouse.sql(query).rows()
+        assert (threads, limit) == (3, pytest.approx(2e9, rel=0.1))
+        assert count_batch_threads() == 2
+        assert list(spread(lambda _: count_cores(), range(4))) == [1] * 4
+        assert list(spread(lambda _: count_cores(), range(1))) == [3]
+
+
+def test_the_model_does_not_depend_on_the_limits(warehouse, load):
+    load(mesh_xml(), json_lines(labelled_records(100)))
+    models = []
+    for memory, threads in (("2GB", 1), ("16GB", 4)):
+        with citemesh.using(memory, threads):
+            [parts] = warehouse.train(model=memory, settings=FAST).path.glob("parts-*")
+        models.append({file.name: file.read_bytes() for file in parts.glob("*.*")})
+    assert models[0] == models[1]
+
+
+def test_a_shelf_goes_with_its_training_or_with_the_next(tmp_path):
+    killed = tmp_path / ".citemesh-training-killed"
+    killed.mkdir()
+    (killed / "in-use").touch()
+    with temporary_shelf(tmp_path / "model") as running, temporary_shelf(tmp_path / "other"):
+        assert running.folder.exists() and not killed.exists()
+    assert not list(tmp_path.iterdir())
