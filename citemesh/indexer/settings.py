@@ -29,7 +29,7 @@ class Settings:
     ranker_documents: int = 24_000
     statistics_documents: int = 200_000
     max_features: int = 1_000_000
-    max_postings: int = 1000  # A feature lists only the documents in which it weighs most.
+    max_postings: int = 500  # A feature lists only the documents in which it weighs most.
     # An SVM's wrong examples come from a rough search: few neighbours, by weighty features alone.
     example_neighbours: int = 12
     example_weight_floor: float = 0.08

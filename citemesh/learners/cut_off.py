@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 def best_cut_off(
     scores: NDArray[np.float32], is_right: NDArray[np.bool_], count_gold: int
 ) -> float:
-    """Among the cut-offs whose micro-F is all but the best, one towards the low end.
+    """Among the cut-offs whose micro-F is all but the best, the one nearest to where theory puts it.
 
-    The peak is flat and noisy, and on texts unlike the training set it lies lower.
+     The measured peak is flat and noisy. For true probabilities it lies at half of the best F,
+    , and on texts unlike the training set a little lower.
     """
     if not is_right.any():
         return 0.5
@@ -19,6 +20,5 @@ def best_cut_off(
     # A cut-off cannot part equal scores, and lies halfway to the next lower one.
     below = np.append(ordered[1:], 0)
     f_scores[:-1][ordered[:-1] == below[:-1]] = 0
-    good = np.flatnonzero(f_scores >= f_scores.max() - 0.001)
-    chosen = good[2 * len(good) // 3]
-    return float(ordered[chosen] + below[chosen]) / 2
+    good = ((ordered + below) / 2)[f_scores >= f_scores.max() - 0.004]
+    return float(good[np.abs(good - 0.48 * f_scores.max()).argmin()])

@@ -15,7 +15,10 @@ class SvmSettings:
     cost: float = 0.8
     passes: int = 3
     min_examples: int = 3
+    # A heading keeps its weights above the floor, up to a number that grows with its examples.
     weight_floor: float = 0.07
+    base_weights: int = 2000
+    weights_per_example: int = 4
     # Most documents lack a heading, so the bias starts at the negative margin and moves slowly.
     # That converges in fewer passes. A prior of 0 and a scale of 1 are liblinear's.
     bias_prior: float = -1.0

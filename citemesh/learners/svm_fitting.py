@@ -6,6 +6,7 @@ for one of its headings, so the cost does not grow as documents times headings.
 """
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -110,8 +111,11 @@ def _fit_block(
         weights,
     )
 
+    final = np.ascontiguousarray(weights[:, count_lanes - 1 :: count_lanes].T)
+    sizes = np.abs(final[:, :-1])
+    floors = np.fromiter(map(partial(_floor, settings), sizes, is_positive.sum(axis=0)), np.float32)
     scored_places = np.searchsorted(rows, scored).astype(np.uint32)
-    scores = svm_kernel.score_lanes(*block, scored_places, weights, settings.weight_floor)
+    scores = svm_kernel.score_lanes(*block, scored_places, weights, floors.repeat(count_lanes))
     scores = scores.reshape(len(scored), len(labels), count_lanes)
     examples_seen = is_positive.T.astype(np.int32) @ learns_from
     scores[:, examples_seen < settings.min_examples] = np.nan
@@ -120,12 +124,18 @@ def _fit_block(
         wanted, _ = _row(proposed, label)
         held_out.append(scores[np.searchsorted(scored, wanted), index, folds[wanted]])
 
-    final = np.ascontiguousarray(weights[:, count_lanes - 1 :: count_lanes].T)
-    owners, features = np.nonzero(final[:, :-1])
+    owners, features = np.nonzero((sizes >= floors[:, None]) & (sizes > 0))
     starts = np.searchsorted(owners, range(len(labels) + 1)).astype(np.int32)
     cells = (final[owners, features], used[features].astype(np.int32), starts)
     kept = sparse.csr_array(cells, (len(labels), vectors.shape[1]))
     return Fitted(labels, kept, final[:, -1].copy(), np.concatenate(held_out))
+
+
+def _floor(settings: SvmSettings, sizes: NDArray[np.float32], count_positives: int) -> float:
+    """The smallest weight that a label keeps."""
+    most = settings.base_weights + settings.weights_per_example * count_positives
+    large = sizes[sizes >= settings.weight_floor]
+    return settings.weight_floor if len(large) <= most else np.partition(large, -most)[-most]
 
 
 def _sketches(targets: sparse.csr_array, seed: int) -> NDArray[np.float32]:

@@ -84,14 +84,19 @@ def fit_lanes(
 
 @compiled
 def score_lanes(
-    starts: Indices, columns: Indices, values: Floats, rows: Indices, weights: Floats, floor: float
+    starts: Indices,
+    columns: Indices,
+    values: Floats,
+    rows: Indices,
+    weights: Floats,
+    floors: Floats,
 ) -> Floats:
-    """Zero the weights below `floor`, then score these rows in every lane."""
+    """Zero the weights below their lane's floor, then score these rows in every lane."""
     width = np.uint32(weights.shape[1])
     for column in range(np.uint32(len(weights) - 1)):
         for lane in range(width):
             weight = weights[column, lane]
-            weights[column, lane] = weight if abs(weight) >= np.float32(floor) else np.float32(0)
+            weights[column, lane] = weight if abs(weight) >= floors[lane] else np.float32(0)
     scores = np.zeros((len(rows), width), np.float32)
     sums = np.zeros(width, np.float32)
     for index, row in enumerate(rows):
