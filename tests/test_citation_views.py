@@ -224,20 +224,22 @@ def test_the_paper_s_entropy_of_demography(load, rows):
 
 def test_the_paper_s_weight_of_the_discussion():
     """Of 1,000 novel terms, 18.6% have a synonym and 8.5% a hypernym."""
-    with Scratch(sql_files.layers("text", "citations")) as scratch:
-        scratch.execute("""
-            create table documents as select 1 as doc_id;
-            create table current_citation_settings as select 'corpus' as section_weights;
-            create table own_tokens as
-            select 1 as doc_id, 1 as paragraph_id, 1 as position, 'own' as term;
-            create table citation_contexts as
-            select 1 as cited_id, 'discussion' as section, 'w' || n as term
-            from range(1000) as _(n);
-            create table related_terms as
+    given = {
+        "documents": "select 1 as doc_id",
+        "current_citation_settings": "select 'corpus' as section_weights",
+        "own_tokens": "select 1 as doc_id, 1 as paragraph_id, 1 as position, 'own' as term",
+        "citation_contexts": """
+            select 1 as cited_id, 'discussion' as section, 'w' || n as term from range(1000) as _(n)
+        """,
+        "related_terms": """
             select 'w' || n as term, 'own' as related_term,
                 if(n < 186, 'synonym', 'hypernym') as relation
             from range(186 + 85) as _(n)
-        """)
+        """,
+    }
+    with Scratch(sql_files.layers("text", "citations")) as scratch:
+        for name, query in given.items():
+            scratch.store(name, scratch.arrow(query))
         scratch.build("section_weights")
         weights = dict(scratch.rows("select section, round(weight, 2) from section_weights"))
     assert (weights["discussion"], weights["results"]) == (0.27, 0)

@@ -45,15 +45,15 @@ class Dask:
         return self.client.run(lambda dask_worker: dask_worker.state.executed_count)
 
     def killing(self, step):
-        """A progress function that kills a busy worker once, when `step` is under way."""
+        """A progress function that kills a worker when the first tasks of `step` are done."""
         self.have_two_workers()
-        victims = [self.workers[0]]
+        calls = []
 
         def progress(name, share=None):
-            if step in name and victims and any(self.client.processing().values()):
-                victim = victims.pop()
-                victim.kill()
-                victim.wait()
+            calls.extend([name] * (step in name))
+            if len(calls) == 2:
+                self.workers[0].kill()
+                self.workers[0].wait()
 
         return progress
 
@@ -98,7 +98,8 @@ def test_a_cluster_gives_the_same_results_though_workers_die(dask, write, tmp_pa
     assert expected.card["held_out"]["micro_f"] > 0.8
 
     with citemesh.using(scheduler=dask.address):
-        together.ingest("in", progress=dask.killing("records.jsonl"))
+        report = together.ingest("in", progress=dask.killing("records.jsonl"))
+        assert (report.failures, report.rejections) == ([], [])
         assert dask.has_lost_a_worker()
         for name in RELATIONS:
             query = f"select {'term, stem' if name == 'words' else '*'} from {name} order by all"

@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 def best_cut_off(
     scores: NDArray[np.float32], is_right: NDArray[np.bool_], count_gold: int
 ) -> float:
-    """Among the cut-offs whose micro-F is all but the best, the one nearest to where theory puts it.
+    """Among the cut-offs whose micro-F is all but the best, the nearest to where theory puts it.
 
-     The measured peak is flat and noisy. For true probabilities it lies at half of the best F,
-    , and on texts unlike the training set a little lower.
+    The measured peak is flat and noisy. For true probabilities it lies at half of the best F,
+    and on texts unlike the training set a little lower.
     """
     if not is_right.any():
         return 0.5

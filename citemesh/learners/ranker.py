@@ -1,6 +1,7 @@
 """One boosted-tree classifier over (document, candidate) rows, shared by all headings."""
 
 import os
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -82,7 +83,8 @@ class Ranker:
         examples = lightgbm.Dataset(
             _matrix(signals[rows]), is_right, weight=weights, feature_name=signals.columns
         )
-        return cls(lightgbm.train(parameters, examples, settings.trees).model_to_string())
+        text = lightgbm.train(parameters, examples, settings.trees).model_to_string()
+        return cls(re.sub(r"\[num_threads: \d+\]\n", "", text))  # The same on any machine.
 
     def score(self, signals: pl.DataFrame) -> NDArray[np.float32]:
         """The probability that each row's heading is right."""

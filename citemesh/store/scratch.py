@@ -91,7 +91,7 @@ class Scratch(Database):
     def drop(self, *names: str) -> None:
         for name in names:
             self.execute(f"drop table {quoted(name)}")
-            self._present.discard(name)
+        self._present &= self.relations()  # Macros too, so that what they read is built again.
 
     def build(self, *names: str, as_views: bool = False) -> None:
         """Make these relations and what they need, unless they were built or stored already.
