@@ -19,6 +19,7 @@ CITEMESH = (sys.executable, "-m", "citemesh")
 class Run(NamedTuple):
     seconds: float
     peak_megabytes: float  # Resident, summed over the process and its children.
+    private_megabytes: float  # The same, less mapped files, which the system can take back.
     output: str
 
 
@@ -31,7 +32,7 @@ def parser(description: str | None) -> argparse.ArgumentParser:
 
 def timed(*command: object, cwd: Path | None = None, env: Mapping[str, str] | None = None) -> Run:
     """Run a whole process, start-up included."""
-    started, peak = time.perf_counter(), 0
+    started, peaks = time.perf_counter(), [0.0, 0.0]
     with psutil.Popen(
         [str(part) for part in command],
         cwd=cwd,
@@ -44,17 +45,19 @@ def timed(*command: object, cwd: Path | None = None, env: Mapping[str, str] | No
                 output, _ = process.communicate(timeout=0.25)
                 break
             except subprocess.TimeoutExpired:
-                peak = max(peak, _resident_bytes(process))
+                peaks = [*map(max, peaks, _megabytes(process))]
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, process.args, output)
-    return Run(time.perf_counter() - started, peak / 1e6, output)
+    return Run(time.perf_counter() - started, *peaks, output)
 
 
-def _resident_bytes(process: psutil.Process) -> int:
+def _megabytes(process: psutil.Process) -> tuple[float, float]:
     try:
-        return sum(member.memory_info().rss for member in [process, *process.children(True)])
+        uses = [member.memory_info() for member in [process, *process.children(True)]]
     except psutil.NoSuchProcess:
-        return 0
+        return 0, 0
+    resident = sum(use.rss for use in uses)
+    return resident / 1e6, (resident - sum(getattr(use, "shared", 0) for use in uses)) / 1e6
 
 
 def publish(page: str, name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -14,41 +14,41 @@ from citemesh.cli.commands.demo import demo_file
 from citemesh.lab.significance import paired_bootstrap, tally
 
 _ACCURACY = ["System", "Precision", "Recall", "Micro-F", "citemesh's lead (95% interval)"]
-_TRAIN = "abstract is not null and pmid % 5 != 0"
-_TEST = "abstract is not null and pmid % 5 = 0 and doc_id in (select doc_id from headings)"
+TRAIN_1970S = "abstract is not null and pmid % 5 != 0"
+TEST_1970S = "abstract is not null and pmid % 5 = 0 and doc_id in (select doc_id from headings)"
 
 
 def seventies(data: Path, folder: Path) -> None:
     warehouse = citemesh.open_warehouse(folder / "citemesh.duckdb")
     ingest = _citemesh(folder, "ingest", data / "mesh" / "desc2024.xml.gz", demo_file())
-    train = _citemesh(folder, "train", "--where", _TRAIN)
-    fast_train = _citemesh(folder, "train", "--where", _TRAIN, "--fast", "--model", "fast")
+    train = _citemesh(folder, "train", "--where", TRAIN_1970S)
+    fast_train = _citemesh(folder, "train", "--where", TRAIN_1970S, "--fast", "--model", "fast")
     texts = warehouse.sql(f"""
         select pmid, title, abstract, array(
             select descriptor_ui from headings where headings.doc_id = documents.doc_id
         ) as mesh
-        from documents where {_TEST}
+        from documents where {TEST_1970S}
     """)
     texts.write_ndjson(folder / "texts.jsonl")
     predict = _citemesh(folder, "predict", "texts.jsonl", "--output", "out.jsonl")
     fast_predict = _citemesh(folder, "predict", "texts.jsonl", "-o", "out.jsonl", "--model", "fast")
 
     annif = Annif(folder / "annif")
-    annif.prepare(warehouse, _TRAIN, _TEST)
+    annif.prepare(warehouse, TRAIN_1970S, TEST_1970S)
     vocabulary = annif.run("load-vocab mesh mesh.ttl")
     parabel = annif.run("train parabel train.tsv")
     ensemble = [annif.run("train bonsai train.tsv"), annif.run("train mllm train.tsv -d 2000")]
     index = annif.run("index ensemble test --limit 30")
 
     model, fast = (citemesh.load_model(folder / name) for name in ("models/default", "fast"))
-    evaluation = model.evaluate(warehouse, _TEST)
+    evaluation = model.evaluate(warehouse, TEST_1970S)
     gold = evaluation.gold
     systems = {
         "citemesh": evaluation.candidates.filter("is_suggested"),
         "citemesh, text only": model.evaluate(folder / "texts.jsonl").candidates.filter(
             "is_suggested"
         ),
-        "citemesh `--fast`": fast.evaluate(warehouse, _TEST).candidates.filter("is_suggested"),
+        "citemesh `--fast`": fast.evaluate(warehouse, TEST_1970S).candidates.filter("is_suggested"),
         "Annif ensemble, at its best cut-off": _at_best_cut_off(gold, annif.suggestions()),
     }
     publish("benchmarks.md", "1970s-accuracy", _ACCURACY, _accuracy_rows(gold, systems))

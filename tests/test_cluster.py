@@ -87,7 +87,7 @@ def test_a_cluster_gives_the_same_results_though_workers_die(dask, write, tmp_pa
     monkeypatch.setattr(batches, "_BATCH_WORDS", 25 * batches._WORDS_PER_DOCUMENT)
     records = labelled_records(240)
     # Padded, so that the file is cut into many chunks.
-    write("in/records.jsonl", "".join(f"{json.dumps(r)}{' ' * 100_000}\n" for r in records))
+    write("in/records.jsonl", "".join(f"{json.dumps(r)}{' ' * 50_000}\n" for r in records))
     write("in/mesh.xml", mesh_xml())
     for pmid in range(1, 200, 5):  # Each is cited from outside its own batch.
         remark = section("Discussion", f"Lung and insulin in case {pmid} [1].")

@@ -88,7 +88,7 @@ def _fit_block(
     places = np.searchsorted(rows, taught)
     # Most features of a block are in one wrong example and no other. They would get a weight near
     # zero, and without them the weights stay in the processor's cache.
-    votes = is_positive.any(axis=1).astype(np.uint8)
+    votes = np.array(is_positive.any(axis=1), np.uint8)
     votes[places] += 1
     matrix = (_unsigned(vectors.indptr), _unsigned(vectors.indices), vectors.data)
     gathered = svm_kernel.gather_rows(*matrix, rows.astype(np.uint32), votes, vectors.shape[1])

@@ -118,7 +118,7 @@ def gather_rows(
 
     Also returns each row's squared length in the other columns, and the columns kept.
     """
-    tally, count_cells = np.zeros(count_columns, np.uint8), 0
+    tally, count_cells = np.zeros(count_columns, np.uint8), np.int64(0)
     for index, row in enumerate(rows):
         count_cells += np.int64(starts[row + 1] - starts[row])
         if votes[index]:

@@ -116,6 +116,10 @@ def explained_damage() -> Iterator[None]:
         raise InputError(
             "permission to read it was denied; close it in other programs, and check its owner"
         ) from None
+    except FileNotFoundError:
+        raise InputError(
+            "it is gone, or a worker cannot see it; keep it where every machine has the same path"
+        ) from None
     except UnicodeDecodeError:
         raise InputError(NOT_UTF8) from None
     except _DAMAGE as error:
@@ -168,7 +172,7 @@ def _folder_sources(folder: Path) -> list[Source]:
 
 def _source(file: Path, is_named: bool, may_be_prose: bool) -> Source:
     status = file.stat()
-    content: Content = file
+    content: Content = file.absolute()  # A worker may have another current folder.
     size = status.st_size
     if not file.is_file():  # A pipe can be read only once.
         with file.open("rb") as pipe:

@@ -1,0 +1,72 @@
+"""Time and memory from 15,000 to a million synthetic records."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+import citemesh
+from benchmarks.harness import CITEMESH, Run, parser, publish, timed
+from benchmarks.synthetic import Recombiner
+
+SIZES = (15_000, 150_000, 1_000_000)
+_PREDICTED = 15_000
+_UPDATED = 10_000  # Half revise records that are there, and half are new.
+
+
+def measure(corpus: Recombiner, data: Path, folder: Path, size: int, *options: str) -> list[str]:
+    def run(*arguments: object) -> Run:
+        outcome = timed(*CITEMESH, *arguments, *options, "--warehouse", home / "citemesh.duckdb")
+        print(size, arguments[0], outcome[:3], flush=True)
+        return outcome
+
+    home, files = folder / str(size), folder / "corpus"
+    shutil.rmtree(home, ignore_errors=True)
+    records = corpus.write(files, size)
+    unseen = corpus.write(files, _PREDICTED, first_pmid=40_000_001)
+    update = corpus.write(files, _UPDATED, first_pmid=size - _UPDATED // 2 + 1)
+    run("ingest", data / "mesh")
+    ingest, train = run("ingest", *records), run("train")
+    predict = run("predict", *unseen, "--output", home / "predicted.jsonl")
+    warehouse_bytes = (home / "citemesh.duckdb").stat().st_size
+    model_bytes = sum(file.stat().st_size for file in (home / "models").rglob("*"))
+    growth = citemesh.open_warehouse(home / "citemesh.duckdb").sql("""
+        select (select count(*) from words), count(distinct descriptor_ui) as n from record_headings
+    """)
+    return [
+        "{:,} / {:,}".format(*growth.row(0)),
+        *_costs(ingest, size),
+        f"{run('ingest', *update).seconds:.1f} s",
+        *_costs(train, size),
+        *_costs(predict, _PREDICTED),
+        f"{warehouse_bytes / 1e9:.2f} / {model_bytes / 1e9:.2f} GB",
+    ]
+
+
+def _costs(run: Run, count: int) -> list[str]:
+    return [
+        f"{run.seconds:,.0f} s, {1000 * run.seconds / count:.2f} ms a record",
+        f"{run.peak_megabytes / 1000:.1f} ({run.private_megabytes / 1000:.1f}) GB",
+    ]
+
+
+_ROWS = (
+    *("Distinct words / headings", "Ingest", "Ingest, memory"),
+    f"Then an update of {_UPDATED:,} records",
+    *("Training", "Training, memory", f"Predicting {_PREDICTED:,}", "Predicting, memory"),
+    "Warehouse / model",
+)
+
+if __name__ == "__main__":
+    options = parser(__doc__)
+    options.add_argument("--folder", type=Path, help="keep the corpus here (it needs 25 GB)")
+    options.add_argument("--memory", help="run the middle size alone, within this limit")
+    arguments = options.parse_args()
+    with tempfile.TemporaryDirectory(dir=".") as scratch:
+        folder = arguments.folder or Path(scratch)
+        place = (Recombiner(arguments.data, folder), arguments.data, folder)
+        if arguments.memory:
+            column = measure(*place, SIZES[1], "--memory", arguments.memory)
+            name, columns = "scale-memory", {f"{SIZES[1]:,}, `--memory {arguments.memory}`": column}
+        else:
+            name, columns = "scale", {f"{size:,}": measure(*place, size) for size in SIZES}
+    publish("scale.md", name, ["Records", *columns], zip(_ROWS, *columns.values(), strict=True))
