@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import openpyxl
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, KNOWN_TYPES, Cell
-from openpyxl.styles import Alignment, Font
+from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.table import TableColumn
@@ -28,9 +28,8 @@ MAX_ROWS, _MAX_LINKS = 1_048_576, 65_530
 _OWN_COLUMNS = ["id", "pmid", "doi", "title", "abstract", "year", "journal"]
 _REASON_WIDTHS = {
     **{"row": 7, "id": 12, "title": 40, "heading": 34},
-    **{"MeSH id": 12, "score": 8, "reason": 110, "MeSH link": 48},
+    **{"MeSH id": 12, "score": 8, "reason": 160, "MeSH link": 48},
 }
-_WRAPPED = Alignment(wrap_text=True)
 _PLAIN_INTEGER = re.compile(r"[1-9][0-9]{0,10}")
 
 
@@ -112,9 +111,11 @@ def _add_headings(articles: _Articles, documents: list[Document]) -> None:
     ):
         header, beside = _put(sheet, header_row, column, name), sheet.cell(header_row, column - 1)
         header.font, header.fill = copy(beside.font), copy(beside.fill)
-        sheet.column_dimensions[get_column_letter(column)].width = 60
+        # Not wrapped: LibreOffice would draw the lines over each other in rows of one line.
+        width = min(max(map(len, [name, *values])) + 2, 150)
+        sheet.column_dimensions[get_column_letter(column)].width = width
         for row_number, value in zip(row_numbers, values, strict=True):
-            _put(sheet, row_number, column, value).alignment = _WRAPPED
+            _put(sheet, row_number, column, value)
     _widen_filters(sheet, header_row, last_column, names)
 
 
@@ -155,8 +156,8 @@ def _add_reasons(articles: _Articles, documents: list[Document]) -> None:
     for row_number, (source_row, entry, heading) in enumerate(suggestions, 2):
         cells = [source_row, _typed(entry["id"]), entry["title"], heading["name"], heading["ui"]]
         cells += [round(heading["score"], 3), heading.get("reason"), mesh_link(heading["ui"])]
-        *_, score, reason, link = _put_row(sheet, row_number, cells)
-        score.number_format, reason.alignment = "0.00", _WRAPPED
+        *_, score, _, link = _put_row(sheet, row_number, cells)
+        score.number_format = "0.00"
         if row_number <= _MAX_LINKS:
             link.hyperlink, link.font = link.value, link_font
     sheet.auto_filter.ref = sheet.dimensions
