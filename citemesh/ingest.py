@@ -16,7 +16,7 @@ from citemesh.readers.sources import find_sources
 from citemesh.readers.units import FileRead, Unit, read_units
 from citemesh.store import warehouse_file
 from citemesh.store.database import Database
-from citemesh.store.loading import load_unit
+from citemesh.store.loading import DROPPED, load_unit
 from citemesh.store.tokenising import check_text_where, tokenised
 
 
@@ -24,6 +24,7 @@ from citemesh.store.tokenising import check_text_where, tokenised
 class IngestReport:
     count_files: int = 0
     count_unchanged_files: int = 0
+    count_dropped_records: int = 0  # Removed, since their edited file no longer holds them.
     counts: Counter[str] = field(default_factory=Counter)  # Of items read: record, deletion, ...
     failures: list[str] = field(default_factory=list)  # Named files that did not load.
     rejections: list[str] = field(default_factory=list)  # Also kept in the table `rejections`.
@@ -101,6 +102,7 @@ def _load(database: Database, units: Iterable[Unit], history: _History) -> Inges
             unit.files[0].fault, unit.files[0].format_name = str(error), None
             with database.transaction():
                 counts = load_unit(database, Unit(unit.files))
+        report.count_dropped_records += counts.pop(DROPPED, 0)
         report.counts += counts
         report.count_files += sum(not file.fault for file in unit.files)
         history.paths_read.extend([file.name for file in unit.files if file.fault])

@@ -89,6 +89,28 @@ def test_own_ids_are_scoped_by_file(warehouse, write, rows):
         assert set(rows("select own_id, title from documents")) == {("1", title), ("1", "b")}
 
 
+@pytest.mark.parametrize(
+    ("before", "after", "held"),
+    [
+        ("1:A 2:B 3:C", "1:A 3:D", "A D"),
+        (":A :B :C", ":A :D", "A D"),
+        (":A", ":A:edited", "A"),
+        (":A :B :C", ":C :D :E", "A B C D E"),  # Another export under the same name.
+        ("1:A 2:B 3:C 4:D", "1:A 2:B 3::", "A B D"),  # The rejected row leaves a doubt.
+    ],
+)
+def test_the_warehouse_follows_an_edited_file(warehouse, write, rows, before, after, held):
+    warehouse.ingest(write("other.jsonl", json_lines([{"id": 2, "title": "Z"}])))
+    for version in (before, after):
+        cells = [[cell or None for cell in row.split(":")] for row in version.split()]
+        records = [dict(zip(["id", "title", "abstract"], row, strict=False)) for row in cells]
+        warehouse.ingest(write("mine.jsonl", json_lines(records)))
+    assert [title for (title,) in rows("select title from documents order by 1")] == [
+        *held.split(),
+        "Z",
+    ]
+
+
 def test_of_two_files_of_the_user_the_later_saved_wins(warehouse, write, rows):
     older, newer = (write(name, json_lines([{"pmid": 1, "title": name}])) for name in ("z", "y"))
     os.utime(older, (1e9, 1e9))

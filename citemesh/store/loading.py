@@ -12,11 +12,16 @@ from citemesh.readers.units import FileRead, Unit
 from citemesh.store import sql_files
 from citemesh.store.database import Database
 from citemesh.store.records import number_words, store_records
-from citemesh.store.tokenising import tokenised
 
 STATEMENT_BYTES = 24 << 20
+DROPPED = "dropped"  # Among a unit's counts: the records that an edited file no longer holds.
 _BULK_KINDS = {"umls_name", "umls_relation", "umls_type", "citation_pair"}
 _STORING_MEMORY, _BULK_MEMORY = 2 * 10**9, 10**9
+_IS_RELOAD = """
+    select count(*) > 0 from loads as earlier semi join loads as later
+    on earlier.path = later.path and earlier.load_id < later.load_id
+        and later.load_id >= getvariable('first_load_id')
+"""
 _HAS_HEADING_NAMES = """
     select exists (from heading_names) or exists (from record_headings where descriptor_ui is null)
 """
@@ -30,7 +35,7 @@ _FILES_SCHEMA = pa.schema(
 
 
 def load_unit(database: Database, unit: Unit) -> Counter[str]:
-    """Store and merge a unit inside the caller's transaction. Returns its items' counts by kind."""
+    """Store and merge a tokenised unit in the caller's transaction. Returns counts by kind."""
     database.run("load/begin_unit")
     # Full blocks are compressed at once, while the workers parse, and not in the commit.
     database.execute("set write_buffer_row_group_count = 1")
@@ -55,7 +60,7 @@ def load_unit(database: Database, unit: Unit) -> Counter[str]:
 
 def store_batch(database: Database, batch: Batch, files: Sequence[FileRead]) -> None:
     with database.lend(incoming_files=_files_table(database, files)):
-        for kind, table in tokenised(batch).items():
+        for kind, table in batch.items():
             if kind == "record":
                 store_records(database, table)
                 continue
@@ -72,6 +77,8 @@ def _settle(database: Database, counts: Counter[str]) -> None:
             database.run(f"load/settle_{kind}")
     if counts["record"] or counts["deletion"]:
         database.run("load/find_obsolete_records")
+        if database.value(_IS_RELOAD):
+            counts[DROPPED] = database.value(sql_files.script("load/find_dropped_records"))
         if database.value("select exists (from removed_records)"):
             database.run("load/remove_obsolete_records")
         for step in ("identify_documents", "assemble_documents", "resolve_references"):

@@ -22,7 +22,7 @@ _SCRIPTS = {
 def store_records(database: Database, records: pa.Table) -> None:
     """`incoming_files` must be lent."""
     first_id = database.value("select coalesce(max(record_id), 0) + 1 from records")
-    records = records.append_column("record_id", pa.array(first_id + np.arange(len(records))))
+    records = numbered(records, first_id)
     with database.lend(incoming_record=records):
         database.run("load/load_record")
         if (is_stub := records["is_stub"].to_numpy()).any():
@@ -30,6 +30,15 @@ def store_records(database: Database, records: pa.Table) -> None:
             stays_stub = database.arrow(sql_files.script("load/revive_stubs"))["is_stub"].to_numpy()
             if (stays_stub != is_stub).any():
                 records = with_words(records, stays_stub)
+    store_parts(database, records)
+
+
+def numbered(records: pa.Table, first_id: int) -> pa.Table:
+    return records.append_column("record_id", pa.array(first_id + np.arange(len(records))))
+
+
+def store_parts(database: Database, records: pa.Table, *more_scripts: str) -> None:
+    """The text, headings, authors and references of numbered records."""
     paragraphs, tokens = _paragraphs_and_tokens(database, records)
     with database.lend(
         incoming_record=records, incoming_paragraphs=paragraphs, incoming_tokens=tokens
@@ -37,12 +46,14 @@ def store_records(database: Database, records: pa.Table) -> None:
         for column, script in _SCRIPTS.items():
             if any(starts(lists)[-1] for lists in records[column].chunks if len(lists)):
                 database.run(script)
+        for script in more_scripts:
+            database.run(script)
 
 
 def number_words(database: Database, terms: pa.Array) -> NDArray[np.int32]:
     """The ids of distinct words. Those that the warehouse has not seen are stemmed and added."""
-    numbered = pa.table({"term": terms, "row_no": np.arange(len(terms))})
-    with database.lend(incoming_words=numbered):
+    words = pa.table({"term": terms, "row_no": np.arange(len(terms))})
+    with database.lend(incoming_words=words):
         found = database.arrow(sql_files.script("load/find_words"))
     word_ids: NDArray[np.int32] = found["word_id"].fill_null(0).to_numpy().copy()
     is_new = word_ids == 0

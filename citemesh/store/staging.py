@@ -8,11 +8,13 @@ import numpy as np
 
 from citemesh.errors import InputError
 from citemesh.readers.batches import Batch, combine
-from citemesh.readers.units import FileRead, Unit
+from citemesh.readers.units import Unit
 from citemesh.store import warehouse_file
 from citemesh.store.database import Database
-from citemesh.store.loading import STATEMENT_BYTES, store_batch
+from citemesh.store.loading import STATEMENT_BYTES
+from citemesh.store.records import numbered, store_parts
 from citemesh.store.selection import DocIds
+from citemesh.store.tokenising import tokenised
 
 
 def record_batches(units: Iterable[Unit]) -> Iterator[Batch]:
@@ -32,16 +34,13 @@ def staged(batches: Iterable[Batch]) -> Iterator[tuple[Database, DocIds]]:
     """A warehouse in which each record is a document, numbered from 1 in the order given."""
     staging = _idle_stagings().pop() if _idle_stagings() else warehouse_file.for_prediction()
     with staging.transaction(keep=False):
-        staging.run("load/begin_unit")
-        for batch in combine(batches, STATEMENT_BYTES):
-            records = batch["record"]
-            one_file = records.set_column(0, "file_no", [np.zeros(len(records), np.int64)])
-            store_batch(staging, {"record": one_file}, [FileRead("input", 0.0, True)])
-        staging.run("load/keep_records_apart")
-        staging.run("load/assemble_documents")
-        count = staging.value("select count(*) from documents")
+        count = 0
+        for batch in combine(map(tokenised, batches), STATEMENT_BYTES):
+            store_parts(staging, numbered(batch["record"], count + 1), "load/stage_documents")
+            count += len(batch["record"])
         if not count:
             raise InputError("the input holds no articles; give files with titles or abstracts")
+        staging.run("load/stage_text")
         yield staging, np.arange(1, count + 1)
     _idle_stagings().append(staging)
 

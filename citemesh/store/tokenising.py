@@ -125,6 +125,6 @@ def _engine() -> duckdb.DuckDBPyConnection:
         }
     )
     engine.execute("set enable_external_access = false")
-    for macro in ("spaced_words", "without_sentinels", "part_text"):
+    for macro in ("spaced_words", "without_sentinels", "title_of", "abstract_of"):
         engine.execute(sql_files.script(f"text/{macro}"))
     return engine

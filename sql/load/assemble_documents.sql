@@ -67,7 +67,8 @@ insert into documents by name
 with texts as (
     select
         paragraphs.doc_id,
-        min(paragraphs.text) filter (where paragraphs.part = 'title') as title,
+        arg_min(paragraphs.text, paragraphs.paragraph_id)
+        filter (where paragraphs.part = 'title') as title,
         string_agg(paragraphs.text, chr(10) || chr(10) order by paragraphs.paragraph_id)
         filter (where paragraphs.part = 'abstract') as abstract
     from paragraphs
@@ -102,7 +103,8 @@ merged as (
         -- The method describes the headings, so both come from one record.
         arg_min_null(indexing_method, precedence) filter (where has_headings) as indexing_method,
         arg_min(record_id, precedence) filter (where has_headings) as headings_record_id,
-        arg_min(record_id, precedence) filter (where has_authors and not is_stub) as authors_record_id,
+        arg_min(record_id, precedence)
+        filter (where has_authors and not is_stub) as authors_record_id,
         list(record_id order by precedence) filter (where has_references) as citing_record_ids
     from ranked_records
     group by doc_id

@@ -15,7 +15,7 @@ select
     incoming.indexing_method,
     incoming.publication_types,
     incoming.is_stub,
-    case when incoming.is_stub then part_text(incoming.sections, 'title') end as stub_title,
+    case when incoming.is_stub then title_of(incoming.sections) end as stub_title,
     case
         when incoming.source_kind = 'medline'
             then concat('medline:', incoming.pmid, '.', incoming.version)

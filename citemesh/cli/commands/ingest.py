@@ -53,6 +53,8 @@ def conclude(report: "IngestReport", warehouse: Path) -> None:
                 f"{counted(len(names), 'heading name')} matched no descriptor "
                 f"({'; '.join(names[:_SHOWN])}); the view `unresolved_headings` lists them"
             )
+    if report.count_dropped_records:
+        print(f"Removed {counted(report.count_dropped_records, 'record')} no longer in the files")
     if report.count_unchanged_files:
         print(f"Skipped {counted(report.count_unchanged_files, 'file')} already loaded")
     for rejection in report.rejections[:_SHOWN]:
