@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 # Unicode reserves these two for internal use. They enclose the text of a citation marker.
 MARKER_START, MARKER_END = "\ufdd0", "\ufdd1"
 _NOT_TEXT = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f\xad\ud800-\udfff\ufdd0\ufdd1\ufeff]")
+_find_two_spaces = re.compile("  ").search  # On an abstract, far quicker than `in`.
 
 Part = Literal["title", "abstract", "body"]
 SourceKind = Literal["medline", "jats", "other"]
@@ -124,7 +125,7 @@ def tidy(text: str | None) -> str:
     """Collapse white space, compose accents, and drop control codes and false citation markers."""
     if not text:
         return ""
-    if not text.isprintable() or "  " in text:
+    if not text.isprintable() or _find_two_spaces(text):
         text = " ".join(text.split())
         if not text.isprintable():
             text = " ".join(_NOT_TEXT.sub("", text).split())

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import IO, Any
 
+import numpy as np
 from lxml import etree
 
 from citemesh.errors import InputError
@@ -65,7 +66,7 @@ def split_xml(stream: IO[bytes], record_tags: dict[str, str]) -> Iterator[Chunk]
         records, found, pending = pending.rpartition(record_end)
         if found:
             yield Chunk(b"".join((prolog, records, found, closing)), first_line)
-            first_line += records.count(b"\n")
+            first_line += int(np.count_nonzero(np.frombuffer(records, np.uint8) == ord("\n")))
         limits.check_record_size(len(pending), f"a record after line {first_line}")
         pending += block
     # The last chunk keeps the file's own closing tag, so that a truncated file fails to parse.

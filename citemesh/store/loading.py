@@ -41,8 +41,9 @@ def load_unit(database: Database, unit: Unit) -> Counter[str]:
     database.execute("set write_buffer_row_group_count = 1")
     counts: Counter[str] = Counter()
     for batch in combine(unit.batches, STATEMENT_BYTES):
-        # Or DuckDB caches all that it writes.
-        _limit_memory(database, _BULK_MEMORY if batch.keys() & _BULK_KINDS else _STORING_MEMORY)
+        if batch.keys() - counts.keys():  # Or DuckDB caches all that it writes.
+            is_bulk = _BULK_KINDS.intersection([*batch, *counts])
+            _limit_memory(database, _BULK_MEMORY if is_bulk else _STORING_MEMORY)
         store_batch(database, batch, unit.files)
         counts.update({kind: len(table) for kind, table in batch.items()})
     if not counts.keys() & _BULK_KINDS:
