@@ -5,6 +5,7 @@ share semaphores instead, so a killed parent leaves their workers waiting and th
 """
 
 import contextlib
+import gc
 import importlib
 import os
 import pickle
@@ -115,8 +116,11 @@ def _serve() -> None:
     threading.Thread(target=listen, daemon=True).start()
     if sys.platform != "win32":
         os.nice(5)  # Storing is the slower stage, so the parent goes first.
+    gc.disable()  # Importing makes many objects and no rubbish.
     for module in ("citemesh.readers.units", "citemesh.store.tokenising"):
         importlib.import_module(module)
+    gc.freeze()
+    gc.enable()
     while True:
         try:
             work, task = pickle.loads(requests.get())

@@ -63,6 +63,18 @@ def test_order_of_arrival_does_not_matter(tmp_path, write):
     ]
 
 
+def test_slices_and_batches_change_nothing(warehouse, tmp_path, write, monkeypatch):
+    files = [write(f"{n}.xml", article_set(article(n, f"T{n}", "A b"), article(9))) for n in (3, 1)]
+    warehouse.ingest(files)
+    monkeypatch.setattr("citemesh.store.loading.SLICE_DOCUMENTS", 2)
+    monkeypatch.setattr("citemesh.store.loading.STATEMENT_BYTES", 1)
+    monkeypatch.setattr("citemesh.readers.units._FIRST_TASKS_CHUNKS", (1, 1))
+    monkeypatch.setattr("citemesh.readers.text.CHUNK_BYTES", 1)
+    sliced = citemesh.open_warehouse(tmp_path / "sliced.duckdb")
+    sliced.ingest(files)
+    assert snapshot(sliced) == snapshot(warehouse)
+
+
 def test_a_pmid_returns_when_revised_after_its_deletion(load, rows):
     load(article_set(article(1, revised="2020-01-01")), article_set(deletion(1)))
     load(article_set(article(1, "Back", revised="2022-01-01")))

@@ -14,6 +14,7 @@ from citemesh.store.database import Database
 from citemesh.store.records import number_words, store_records
 
 STATEMENT_BYTES = 24 << 20
+SLICE_DOCUMENTS = 50_000
 DROPPED = "dropped"  # Among a unit's counts: the records that an edited file no longer holds.
 _BULK_KINDS = {"umls_name", "umls_relation", "umls_type", "citation_pair"}
 _STORING_MEMORY, _BULK_MEMORY = 2 * 10**9, 10**9
@@ -82,8 +83,12 @@ def _settle(database: Database, counts: Counter[str]) -> None:
             counts[DROPPED] = database.value(sql_files.script("load/find_dropped_records"))
         if database.value("select exists (from removed_records)"):
             database.run("load/remove_obsolete_records")
-        for step in ("identify_documents", "assemble_documents", "resolve_references"):
-            database.run(f"load/{step}")
+        database.run("load/identify_documents")
+        database.set_variable("slice_documents", SLICE_DOCUMENTS)
+        for slice_no in range(database.value(sql_files.script("load/slice_documents"))):
+            database.set_variable("slice_no", slice_no)
+            database.run("load/assemble_documents")
+        database.run("load/resolve_references")
     if database.value(_HAS_HEADING_NAMES):
         database.run("load/resolve_heading_names")
 

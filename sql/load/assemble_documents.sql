@@ -1,5 +1,9 @@
--- Builds the touched documents from their records. Each field comes from the first record that
+-- Builds a slice of documents from their records. Each field comes from the first record that
 -- has it, in an order that does not depend on arrival. No text is tokenised again.
+create or replace temp table slice as
+select doc_id from document_slices
+where slice_no = getvariable('slice_no');
+
 create or replace temp table ranked_records as
 with members as (
     select
@@ -7,7 +11,7 @@ with members as (
         records.*
     from records
     inner join record_documents using (record_id)
-    semi join touched_documents using (doc_id)
+    semi join slice using (doc_id)
     qualify
         records.version
         = max(records.version) over (partition by record_documents.doc_id, records.source_kind)
@@ -54,7 +58,7 @@ select
     row_number() over so_far as paragraph_id,
     sum(record_paragraphs.count_words) over so_far - record_paragraphs.count_words as words_before
 from document_sections
-semi join touched_documents using (doc_id)
+semi join slice using (doc_id)
 inner join record_paragraphs using (record_id, section_no)
 window
     so_far as (
@@ -72,7 +76,7 @@ with texts as (
         string_agg(paragraphs.text, chr(10) || chr(10) order by paragraphs.paragraph_id)
         filter (where paragraphs.part = 'abstract') as abstract
     from paragraphs
-    semi join touched_documents using (doc_id)
+    semi join slice using (doc_id)
     where paragraphs.part != 'body'
     group by paragraphs.doc_id
 ),
@@ -82,7 +86,7 @@ bodies as (
         document_sections.doc_id,
         min(document_sections.record_id) as record_id
     from document_sections
-    semi join touched_documents using (doc_id)
+    semi join slice using (doc_id)
     where document_sections.part = 'body'
     group by document_sections.doc_id
 ),

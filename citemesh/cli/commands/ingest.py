@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -35,6 +36,8 @@ def command(
     """
     from citemesh.warm_up import workers_for
 
+    # Loading multiplies no matrices, and idle BLAS threads would spin while the workers start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with workers_for(paths), shown_progress() as progress:
         store = citemesh.open_warehouse(warehouse)
         report = store.ingest(paths, read_options(sheet, column), progress, text_where=text_where)
