@@ -37,6 +37,7 @@ sources as (
     from record_documents
     semi join placed using (doc_id)
     inner join records using (record_id)
+    where not records.is_stub -- Fetching a stub brings its text.
     group by record_documents.doc_id
 )
 

@@ -55,8 +55,8 @@ qualify
             -- A user's file says what it says now, even if it was restored from an older copy.
             case when rivals.source_kind = 'other' then rivals.record_id end desc,
             rivals.revised_at desc nulls last,
-            files.nlm_number desc,
             rivals.is_stub asc,
+            files.nlm_number desc,
             files.modified_at desc,
             files.path desc,
             rivals.record_id desc
