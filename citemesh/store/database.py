@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 _PIECE_ROWS = 1 << 20
 _CONFIG: dict[str, Any] = {
     "autoinstall_known_extensions": False,
+    # A join with up to this many rows on one side skips the row groups that hold none of its keys.
+    "dynamic_or_filter_threshold": 1000,
     "python_enable_replacements": False,
     "storage_compatibility_version": "v1.4.0",
 }

@@ -1,19 +1,26 @@
 -- Derived on demand, since few jobs need it and it would triple the size of the stored tokens.
 create or replace view token_spans as
-with sentences as (
+with split as (
     select
-        paragraphs.doc_id,
-        paragraphs.paragraph_id,
-        paragraphs.words_before,
-        sentence.sentence_no,
+        doc_id,
+        paragraph_id,
+        words_before,
+        split_sentences(marked_text) as texts
+    from paragraphs
+),
+
+-- An unnest after `from` would split the whole corpus even for one document.
+sentences as (
+    select
+        doc_id,
+        paragraph_id,
+        words_before,
+        generate_subscripts(texts, 1) as sentence_no,
         -- Each piece is one word, one citation marker, or what stands between them.
         regexp_extract_all(
-            sentence.marked_text,
-            '[\pL\pN\pM]+|\x{FDD0}[^\x{FDD1}]*\x{FDD1}|[^\pL\pN\pM\x{FDD0}]+'
+            unnest(texts), '[\pL\pN\pM]+|\x{FDD0}[^\x{FDD1}]*\x{FDD1}|[^\pL\pN\pM\x{FDD0}]+'
         ) as pieces
-    from paragraphs,
-        unnest(split_sentences(paragraphs.marked_text))
-        with ordinality as sentence (marked_text, sentence_no)
+    from split
 ),
 
 pieces as (
