@@ -50,7 +50,8 @@ def spread(
         return cluster.stream(work, tasks)
     tasks = iter(tasks)
     first_tasks = list(islice(tasks, count_threads or count_cores()))
-    count_threads = max(len(first_tasks), 1)
+    if (count_threads := len(first_tasks)) <= 1:
+        return (work(task) for task in chain(first_tasks, tasks))
     outer = resources.current()
     share = outer._replace(count_sharing=outer.count_sharing * count_threads)
 

@@ -15,10 +15,6 @@ from citemesh.store import sql_files
 from citemesh.store.scratch import Scratch
 from citemesh.store.selection import DocIds
 
-_NO_VALUES = pl.DataFrame(
-    schema={"family_no": pl.Int8, "doc_id": pl.Int64, "feature": pl.String, "value": pl.Float32}
-)
-
 
 def numbered_families(weights: Mapping[str, float]) -> pl.DataFrame:
     families = pl.DataFrame({"name": list(weights), "weight": [*map(float, weights.values())]})
@@ -29,9 +25,12 @@ def collect_values(scratch: Scratch) -> None:
     """Gather the rows of all the `families` in `feature_values`."""
     families = pl.DataFrame(scratch.table("families")).select("family_no", "name").rows()
     scratch.build(*(label for _, label in families if label in FAMILY_WEIGHTS))
-    scratch.store("feature_values", _NO_VALUES)
+    scratch.execute("""
+        create table feature_values (family_no tinyint, doc_id bigint, feature varchar, value float)
+    """)
     for family_no, label in families:
         _add_values(scratch, family_no, label)
+    scratch.declare("feature_values")
 
 
 def text_vectors(scratch: Scratch, doc_ids: DocIds) -> sparse.csr_array:

@@ -41,8 +41,8 @@ NEW = {"scored_documents": ("doc_id fold text_key", [(1, 2, 999)])}
 NEAR = {"neighbours": ("doc_id row_no rank similarity", [(1, 0, 1, 0.4), (1, 2, 2, 0.2)])}
 FINALISTS = {
     "finalists": (
-        "doc_id label_id first_score tree_branch prior",
-        [(1, 0, 0.5, 4, 0.1), (1, 1, 0.8, 4, 0.1), (1, 2, 0.05, 5, 0.1)],
+        "doc_id label_id fold first_score tree_branch prior",
+        [(1, 0, 2, 0.5, 4, 0.1), (1, 1, 2, 0.8, 4, 0.1), (1, 2, 2, 0.05, 5, 0.1)],
     )
 }
 NAME_WORDS = {

@@ -43,14 +43,10 @@ from citemesh.store.selection import DocIds
 from citemesh.vectors import learn_vocabulary, numbered_families
 
 _STATISTICS = (
-    *("label_statistics", "phrase_statistics", "cue_statistics", "journal_priors", "label_pairs"),
+    *("label_signals", "phrase_statistics", "cue_statistics", "journal_priors", "label_pairs"),
     *("phrase_stems", "label_words"),
 )
 _LEARNED_LATER = {"vocabulary", "label_corrections", *_STATISTICS}
-_WRITTEN_BY_PYTHON = {
-    *("feature_values", "incoming_stems", "own_folds", "similar_documents", "neighbour_labels"),
-    *("svm_scores", "first_scores"),
-}
 _OUTPUTS = ["text_vectors", "pool", "second_signals", "familiarity", "label_terms"]
 _UNFAMILIAR_QUANTILE = 0.005
 _MIN_SVM_TASKS, _EXAMPLES_PER_SVM_TASK = 32, 500_000
@@ -163,7 +159,9 @@ class Fitting:
             scratch.learn_for(self.choice.names)
             scratch.read_from(self.warehouse, doc_ids)
             wanted = [*self.choice.names, *_OUTPUTS]
-            kept, definitions = scratch.needed_later(wanted, _LEARNED_LATER, _WRITTEN_BY_PYTHON)
+            kept, definitions = scratch.needed_later(
+                wanted, _LEARNED_LATER, steps.WRITTEN_BY_PYTHON
+            )
             self._shelve(scratch, sorted({*kept} - _LEARNED_LATER - {*self.shelf}))
         return kept, definitions
 
@@ -240,7 +238,7 @@ class Fitting:
         taught = rows.filter(pl.col("fold") != HELD_OUT_FOLD)
         is_right = taught["is_major"].is_not_null().to_numpy()
         ranker = Ranker.fit(
-            signals.drop(steps.KEYS), taught["place"].to_numpy(), is_right, settings
+            signals.drop(*steps.KEYS, "fold"), taught["place"].to_numpy(), is_right, settings
         )
         return ranker, signals[rows.filter(fold=HELD_OUT_FOLD)["place"]]
 

@@ -1,7 +1,7 @@
 """The trained default model."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -20,6 +20,7 @@ from citemesh.learners.stored_matrices import load_matrix, save_matrix
 from citemesh.learners.svm import Svms
 from citemesh.model.base import Model, Scores
 from citemesh.parallel import PerProcess
+from citemesh.resources import count_cores
 from citemesh.store import sql_files
 from citemesh.store.database import Database
 from citemesh.store.scratch import Scratch
@@ -105,19 +106,23 @@ class Indexer(Model):
     ) -> Iterator[tuple[Scratch, sparse.csr_array]]:
         """The scratch database with every signal of these documents in it, and their vectors."""
         contexts, cited_headings, withheld = self.lookups
-        with self._scratch.get().batch() as scratch:
+        count_neighbours = self.card["settings"]["count_neighbours"]
+        with self._scratch.get().batch() as scratch, ExitStack() as stack:
             scratch.read_from(warehouse, doc_ids)
+            scratch.set_variable("count_neighbours", count_neighbours)
+            if count_cores() > 1:
+                wanted = ("descriptor_matches", "pool", "familiarity", "second_signals")
+                stack.enter_context(scratch.building_ahead(wanted, steps.WRITTEN_BY_PYTHON))
             with reading(contexts) if contexts else nullcontext() as citing:
                 steps.store_incoming_stems(scratch, citing)
             collect_values(scratch)
             vectors = text_vectors(scratch, doc_ids)
-            count_neighbours = self.card["settings"]["count_neighbours"]
-            steps.store_neighbours(
-                scratch, doc_ids, vectors, self.index, self.label_flags, count_neighbours
-            )
+            near = steps.store_neighbours(scratch, doc_ids, vectors, self.index, count_neighbours)
+            added = []
             if cited_headings:
                 with reading(cited_headings) as cited:
-                    steps.add_cited_headings(scratch, cited, withheld)
+                    added.append(steps.add_cited_papers(scratch, cited, withheld))
+            steps.store_neighbour_labels(scratch, self.label_flags, near, *added)
             pool = steps.signals(scratch, "pool")
             scores = self.svms.score(
                 vectors, row_numbers(pool, doc_ids), pool["label_id"].to_numpy()
@@ -127,6 +132,7 @@ class Indexer(Model):
                 scratch, self.first_ranker, "first_signals", "first_scores", "first_score"
             )
             steps.store_ranking(scratch, self.second_ranker, "second_signals", "scores", "score")
+            stack.close()
             yield scratch, vectors
 
     def score(self, warehouse: Database, doc_ids: DocIds) -> Scores:

@@ -15,6 +15,10 @@ from citemesh.store.scratch import Scratch
 from citemesh.store.selection import DocIds
 
 KEYS = ["doc_id", "label_id"]
+WRITTEN_BY_PYTHON = {
+    *("feature_values", "incoming_stems", "own_folds", "similar_documents", "neighbour_labels"),
+    *("svm_scores", "first_scores"),
+}
 
 _NO_STEMS = pl.DataFrame(
     schema={
@@ -43,28 +47,35 @@ def store_neighbours(
     doc_ids: DocIds,
     vectors: sparse.csr_array,
     index: sparse.csr_array,
-    flags: sparse.csr_array,
     count: int,
-) -> None:
-    """The similar and the cited training documents, and their labels."""
+) -> np.ndarray:
+    """Returns the `row_no` of each."""
     # A few spare ones, since training drops each document itself and its duplicates.
     found = nearest(vectors, index, count + 4)
     similar = {"doc_id": doc_ids[found.row], "row_no": found.col, "similarity": found.data}
-    scratch.store("similar_documents", pl.DataFrame(similar))
-    scratch.set_variable("count_neighbours", count)
-    row_nos = np.union1d(found.col, scratch.table("cited_papers")["row_no"].to_numpy())
-    scratch.store("neighbour_labels", label_flags.unpacked(flags, row_nos))
+    scratch.store("similar_documents", pa.table(similar))
+    return found.col
 
 
-def add_cited_headings(scratch: Scratch, warehouse: Database, withheld: pa.Table | None) -> None:
-    """Add a warehouse's cited papers. Training withholds None, and draws only on stubs."""
-    scratch.build("labels")
+def store_neighbour_labels(
+    scratch: Scratch, flags: sparse.csr_array, similar: np.ndarray, *added: pa.Table
+) -> None:
+    """The labels of the similar and the cited training documents, and any `added`."""
+    row_nos = np.union1d(similar, scratch.table("cited_papers")["row_no"].to_numpy())
+    known = label_flags.unpacked(flags, row_nos[row_nos >= 0])
+    scratch.store("neighbour_labels", pa.concat_tables([known, *added]))
+
+
+def add_cited_papers(scratch: Scratch, warehouse: Database, withheld: pa.Table | None) -> pa.Table:
+    """Add those of a warehouse, and return their labels. With None withheld, only stubs count."""
+    scratch.build("labels", "cited_papers")
     looked_up = scratch.arrow(sql_files.script("training/reference_lists"))
     lent = {"withheld": IDENTIFIERS.empty_table() if withheld is None else withheld}
     with warehouse.twin() as own, own.lend(looked_up=looked_up, **lent):
         found = own.arrow(sql_files.script("training/cited_headings"), [withheld is None])
     with scratch.lend(found=found):
-        scratch.run("training/add_cited_headings")
+        scratch.run("training/add_cited_papers")
+    return scratch.arrow(sql_files.script("training/added_labels"))
 
 
 def store_scores(scratch: Scratch, name: str, pairs: pl.DataFrame, **scores: np.ndarray) -> None:

@@ -98,9 +98,12 @@ class Tasks:
         vectors, index, flags = map(self._matrix, ("vectors", "index", "label_flags"))
         with self._opened(batch, *_OF_THE_POOL) as scratch:
             count = self._settings.count_neighbours
-            steps.store_neighbours(scratch, batch.doc_ids, vectors[batch.rows], index, flags, count)
+            scratch.set_variable("count_neighbours", count)
+            near = steps.store_neighbours(scratch, batch.doc_ids, vectors[batch.rows], index, count)
+            added = []
             if self._settings.cited_headings:
-                steps.add_cited_headings(scratch, scratch.warehouse, withheld=None)
+                added.append(steps.add_cited_papers(scratch, scratch.warehouse, withheld=None))
+            steps.store_neighbour_labels(scratch, flags, near, *added)
             pool = steps.signals(scratch, "pool")
         rows, ones = row_numbers(pool, batch.doc_ids), np.ones(len(pool), np.int8)
         self._put_rows(batch, "pool_cells", self._by_label(batch, rows, pool["label_id"], ones))

@@ -1,13 +1,17 @@
 """A sealed database in which feature SQL runs. It holds only the rows that the SQL may see."""
 
 import contextlib
+import contextvars
 import importlib
 import re
+import threading
 import uuid
 from collections import ChainMap
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from types import ModuleType
-from typing import Self, cast
+from typing import Any, Self, cast
 
 import numpy as np
 import polars as pl
@@ -15,14 +19,16 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from citemesh.annotators import ANNOTATORS, Annotator
+from citemesh.errors import CitemeshError
 from citemesh.store import sql_files
+from citemesh.store.building import Building
 from citemesh.store.database import Database, quoted
 from citemesh.store.sql_files import Definitions
 
 _MEMORY_SHARE = 0.3
 _DOCUMENTS_AT_ONCE = 20_000  # The rows of more are copied piece by piece.
 # Large and read once, so storing them would only cost time.
-_STREAMED = {"word_runs", "text_vectors"}
+_STREAMED = {"word_runs", "text_vectors", "second_signals"}
 _VIEW_HEADER = re.compile(r"^create or replace view\b", re.MULTILINE)
 _COMMENTS = re.compile(r"^comment on .*", re.MULTILINE | re.DOTALL)
 # A user's SQL may be written in any style, so it lists what it reads in its first line.
@@ -56,8 +62,10 @@ class Scratch(Database):
         # Given or learned. SQL sees one only once `build` is asked for it.
         self.tables: ChainMap[str, pa.Table] = ChainMap({}, cast(dict, tables or {}))
         self._source: tuple[Database, NDArray[np.int64]] | None = None
-        self._present: set[str] = set()  # Asking DuckDB takes as long as a small statement.
+        self._building = Building()
+        self._variables: dict[str, Any] = {}
         self._shared: Scratch | None = None
+        self._search_path = "main"
 
     @contextlib.contextmanager
     def batch(self, tables: Mapping[str, pa.Table] | None = None) -> Iterator[Self]:
@@ -67,9 +75,10 @@ class Scratch(Database):
         """
         schema = f"batch_{uuid.uuid4().hex}"
         with self.twin() as batch:
-            batch._shared, batch._present = self, set()
+            batch._shared, batch._building, batch._variables = self, Building(), {}
+            batch._search_path = f"{schema},main"
             batch.tables = ChainMap({}, cast(dict, tables or {}), self.tables)
-            batch.execute(f"create schema {schema}; set search_path = '{schema},main'")
+            batch.execute(f"create schema {schema}; set search_path = '{batch._search_path}'")
             try:
                 yield batch
             finally:
@@ -86,36 +95,79 @@ class Scratch(Database):
 
     def store(self, name: str, table: pa.Table | pl.DataFrame, temporary: bool = False) -> None:
         super().store(name, table, temporary)
-        self._present.add(name)
+        self.declare(name)
+
+    def declare(self, name: str) -> None:
+        """A relation that the caller has made is now whole, and others may be built on it."""
+        self._building.add(name)
+
+    def set_variable(self, name: str, value: Any) -> None:
+        super().set_variable(name, value)
+        self._variables[name] = value
 
     def drop(self, *names: str) -> None:
         for name in names:
             self.execute(f"drop table {quoted(name)}")
-        self._present &= self.relations()  # Macros too, so that what they read is built again.
+        # Macros are forgotten too, so that what they read is built again.
+        self._building.present &= self.relations()
 
     def build(self, *names: str, as_views: bool = False) -> None:
         """Make these relations and what they need, unless they were built or stored already.
 
         `as_views` suits relations that are read once, and never changed.
         """
+        make = partial(self._make, once={"tokens", *names} if as_views else ())
+        self._building.work_through(self._needs(names), make)
+
+    @contextlib.contextmanager
+    def building_ahead(self, names: Iterable[str], stored: Collection[str]) -> Iterator[None]:
+        """Meanwhile a second connection builds towards these, as the `stored` relations arrive.
+
+        A small batch costs little but the planning of its statements, which takes one core each.
+        """
+        needs = self._needs(names, ready_made=stored)
+        needs = {name: needs[name] for name in needs if name not in stored or name in self.tables}
+        is_over = threading.Event()
+
+        def work() -> None:
+            # A statement that fails is left for `build`, which then raises the error.
+            with self.twin() as other, contextlib.suppress(CitemeshError):
+                other.execute(f"set search_path = '{self._search_path}'")
+                for name, value in list(self._variables.items()):
+                    other.set_variable(name, value)
+                self._building.work_through(needs, other._make, is_over.is_set)
+
+        with ThreadPoolExecutor(1) as pool:
+            worked = pool.submit(contextvars.copy_context().run, work)
+            try:
+                yield
+            finally:
+                is_over.set()
+                self._building.wake()
+            worked.result()
+
+    def _needs(
+        self, names: Iterable[str], ready_made: Iterable[str] = ()
+    ) -> dict[str, Collection[str]]:
+        reads = _reader(self.definitions, {*self._building.present, *self.tables, *ready_made})
+        return {name: {*reads(name)} - {name} for name in sql_files.dependency_order(names, reads)}
+
+    def _make(self, name: str, once: Collection[str] = ()) -> None:
         inputs = sql_files.layer("inputs")
-        streamed = _STREAMED.union(names if as_views else ())
-        for name in self.plan(names, given=self._present):
-            if self._shared and name in self._shared.tables:
-                with self._turn:
-                    self._shared.build(name)
-            elif name in self.tables:
-                self.store(name, self.tables[name])
-            elif name in inputs:
-                self._copy(name, inputs[name], is_read_once=as_views and name == "tokens")
-            elif name in ANNOTATORS:
-                self.store(name, self._annotated(name))
-            else:
-                sql = _COMMENTS.sub("", self.definitions[name])
-                if name not in streamed:
-                    sql = _VIEW_HEADER.sub("create or replace table", sql)
-                self.execute(sql)
-            self._present.add(name)
+        if self._shared and name in self._shared.tables:
+            with self._turn:
+                self._shared.build(name)
+        elif name in self.tables:
+            self.store(name, self.tables[name])
+        elif name in inputs:
+            self._copy(name, inputs[name], is_read_once=name in once)
+        elif name in ANNOTATORS:
+            self.store(name, self._annotated(name))
+        else:
+            sql = _COMMENTS.sub("", self.definitions[name])
+            if name not in _STREAMED and name not in once:
+                sql = _VIEW_HEADER.sub("create or replace table", sql)
+            self.execute(sql)
 
     def _copy(self, name: str, query: str, is_read_once: bool) -> None:
         assert self._source
@@ -175,7 +227,7 @@ class Scratch(Database):
                 self._learn(ANNOTATORS[name])
 
     def _learn(self, annotator: Annotator) -> None:
-        if not self._present.union(self.tables).issuperset(annotator.learns):
+        if not self._building.present.union(self.tables).issuperset(annotator.learns):
             learned = _module_of(annotator).learn(self)
             self.tables.update({part: frame.to_arrow() for part, frame in learned.items()})
 
@@ -202,7 +254,13 @@ def plan(
 ) -> list[str]:
     """As `Scratch.plan`. The `ready_made` relations are listed, but need nothing."""
     given = set(given)
-    sources = {*given, *ready_made, *sql_files.layer("inputs")}
+    order = sql_files.dependency_order(names, _reader(definitions, {*given, *ready_made}))
+    return [name for name in order if name not in given]
+
+
+def _reader(definitions: Definitions, ready_made: set[str]) -> Callable[[str], Collection[str]]:
+    """A function from a relation to those that it reads."""
+    sources = ready_made | sql_files.layer("inputs").keys()
     known = {*sources, *definitions, *ANNOTATORS}
 
     def reads(name: str) -> Collection[str]:
@@ -215,5 +273,4 @@ def plan(
             declared[1].split() if declared else sql_files.names_read(definitions[name])
         )
 
-    order = sql_files.dependency_order(names, reads)
-    return [name for name in order if name not in given]
+    return reads

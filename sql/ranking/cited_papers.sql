@@ -1,4 +1,4 @@
--- One row per document and training document that it cites. add_cited_headings.sql adds those that
+-- One row per document and training document that it cites. add_cited_papers.sql adds those that
 -- only a warehouse has.
 create or replace table cited_papers as
 with links as (

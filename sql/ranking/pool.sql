@@ -1,4 +1,4 @@
--- One row per document and label that anything proposes. The SVMs learn from these and score them.
+-- One row per document and label that anything proposes. The SVMs score these.
 create or replace table pool as
 with proposed as (
     select
@@ -18,11 +18,10 @@ with proposed as (
     union all
     select
         scored_documents.doc_id,
-        label_statistics.label_id
+        label_signals.label_id
     from scored_documents
-    inner join label_statistics using (fold)
-    inner join fold_sizes using (fold)
-    where label_statistics.count_assigned >= 0.02 * fold_sizes.count_documents
+    inner join label_signals using (fold)
+    where label_signals.prior >= 0.02
 )
 
 select distinct

@@ -12,20 +12,3 @@ anti join cited_papers
 
 insert into cited_papers by name
 select * exclude (cited_id, descriptor_uis) from added_papers;
-
-insert into neighbour_labels by name
-with carried as (
-    select distinct
-        row_no,
-        unnest(descriptor_uis) as descriptor_ui
-    from added_papers
-)
-
-select
-    carried.row_no,
-    labels.label_id,
-    true as is_assigned,
-    false as is_major,
-    false as is_matched
-from carried
-inner join labels using (descriptor_ui);
