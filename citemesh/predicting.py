@@ -179,13 +179,13 @@ def _read_again(path: Path | None, run_id: str | None, lookups: Lookups) -> Mode
 
 
 def _judged(documents: pl.DataFrame, scores: Scores, policy: Policy) -> Predictions:
+    has_words = pl.any_horizontal(pl.col("title", "abstract").str.contains(r"[\pL\pN]"), "has_body")
     warning = (
-        pl.when("is_blank")
+        pl.when(~has_words.fill_null(False))
         .then(pl.lit("blank"))
         .when(pl.col("doc_id").is_in(scores.unfamiliar_ids.implode()))
         .then(pl.lit("unfamiliar"))
     )
-    candidates = scores.candidates.join(documents.filter("is_blank"), on="doc_id", how="anti")
-    return Predictions(
-        documents.with_columns(warning=warning).drop("is_blank"), policy.rank(candidates)
-    )
+    documents = documents.with_columns(warning=warning).drop("has_body")
+    candidates = scores.candidates.join(documents.filter(warning="blank"), on="doc_id", how="anti")
+    return Predictions(documents, policy.rank(candidates))

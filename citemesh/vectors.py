@@ -4,6 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from citemesh.errors import InputError
@@ -23,8 +25,7 @@ def numbered_families(weights: Mapping[str, float]) -> pl.DataFrame:
 
 def collect_values(scratch: Scratch) -> None:
     """Gather the rows of all the `families` in `feature_values`."""
-    families = pl.DataFrame(scratch.table("families")).select("family_no", "name").rows()
-    scratch.build(*(label for _, label in families if label in FAMILY_WEIGHTS))
+    families = list(enumerate(scratch.table("families")["name"].to_pylist()))
     scratch.execute("""
         create table feature_values (family_no tinyint, doc_id bigint, feature varchar, value float)
     """)
@@ -35,13 +36,13 @@ def collect_values(scratch: Scratch) -> None:
 
 def text_vectors(scratch: Scratch, doc_ids: DocIds) -> sparse.csr_array:
     """The `feature_values` with one row per document, and the columns of `vocabulary`."""
-    scratch.build("text_vectors")
     count_columns = len(scratch.table("vocabulary"))
-    return to_sparse(scratch.frame("from text_vectors"), doc_ids, count_columns)
+    return to_sparse(pl.DataFrame(scratch.table("text_vectors")), doc_ids, count_columns)
 
 
 def _add_values(scratch: Scratch, family_no: int, label: str) -> None:
     if label in FAMILY_WEIGHTS:  # These have the right shape and no repeats.
+        scratch.build(label)
         scratch.execute(
             """
             insert into feature_values
@@ -79,9 +80,4 @@ def check_size(count_values: int) -> None:
 
 
 def row_numbers(frame: pl.DataFrame, doc_ids: DocIds) -> np.ndarray:
-    numbers = pl.int_range(len(doc_ids), dtype=pl.Int32, eager=True)
-    return (
-        frame["doc_id"]
-        .replace_strict(pl.Series(doc_ids), numbers, return_dtype=pl.Int32)
-        .to_numpy()
-    )
+    return pc.index_in(frame["doc_id"].to_numpy(), pa.array(doc_ids)).to_numpy()

@@ -210,7 +210,7 @@ class Fitting:
         ranker, held_out = self._fit_ranker(ranked, "second_signals", self.settings.second_ranker)
 
         labels = pl.DataFrame(self.shelf["labels"]).select("label_id", "descriptor_ui")
-        scored = held_out.select(*steps.KEYS, score=ranker.score(held_out))
+        scored = held_out.select(*steps.KEYS, score=ranker.score(held_out.to_arrow()))
         documents = pl.DataFrame(self.shelf["own_folds"][: self._count_ranked])
         self.warehouse.select(documents.filter(fold=HELD_OUT_FOLD)["doc_id"].to_numpy())
         gold = self.warehouse.frame(sql_files.script("evaluation/selected_headings"))

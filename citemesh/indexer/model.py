@@ -28,6 +28,14 @@ from citemesh.store.selection import DocIds
 from citemesh.store.warehouse_file import reading
 from citemesh.vectors import collect_values, row_numbers, text_vectors
 
+_SLOWEST_FIRST = (
+    "descriptor_matches",
+    "loose_matches",
+    "pool",
+    "company",
+    "second_signals",
+    "familiarity",
+)
 _NO_FOLDS = pa.schema(
     {"doc_id": pa.int64(), "fold": pa.int8(), "text_key": pa.int64()}
 ).empty_table()
@@ -98,7 +106,7 @@ class Indexer(Model):
 
     def __post_init__(self) -> None:
         tables = self.tables | {"own_folds": _NO_FOLDS}
-        self._scratch = PerProcess(partial(Scratch, self.definitions, tables, count_threads=1))
+        self._scratch = PerProcess(partial(Scratch, self.definitions, tables, is_for_batches=True))
 
     @contextmanager
     def working_on(
@@ -111,8 +119,8 @@ class Indexer(Model):
             scratch.read_from(warehouse, doc_ids)
             scratch.set_variable("count_neighbours", count_neighbours)
             if count_cores() > 1:
-                wanted = ("descriptor_matches", "pool", "familiarity", "second_signals")
-                stack.enter_context(scratch.building_ahead(wanted, steps.WRITTEN_BY_PYTHON))
+                stack.enter_context(scratch.building_ahead(_SLOWEST_FIRST, steps.WRITTEN_BY_PYTHON))
+            scratch.build("cited_papers")
             with reading(contexts) if contexts else nullcontext() as citing:
                 steps.store_incoming_stems(scratch, citing)
             collect_values(scratch)

@@ -79,8 +79,9 @@ def add_cited_papers(scratch: Scratch, warehouse: Database, withheld: pa.Table |
 
 
 def store_scores(scratch: Scratch, name: str, pairs: pl.DataFrame, **scores: np.ndarray) -> None:
-    columns = [pl.Series(column, values, nan_to_null=True) for column, values in scores.items()]
-    scratch.store(name, pairs.select(KEYS).with_columns(columns))
+    keys = {key: pairs[key].to_numpy() for key in KEYS}
+    columns = {column: pa.array(values, from_pandas=True) for column, values in scores.items()}
+    scratch.store(name, pa.table(keys | columns))  # With null for NaN.
 
 
 def signals(scratch: Scratch, name: str) -> pl.DataFrame:
@@ -89,5 +90,5 @@ def signals(scratch: Scratch, name: str) -> pl.DataFrame:
 
 def store_ranking(scratch: Scratch, ranker: Ranker, source: str, name: str, column: str) -> None:
     """Score the signals in `source`, into a table `name` with the scores in `column`."""
-    rows = signals(scratch, source)
-    store_scores(scratch, name, rows, **{column: ranker.score(rows)})
+    rows = scratch.table(source)
+    scratch.store(name, rows.select(KEYS).append_column(column, [ranker.score(rows)]))

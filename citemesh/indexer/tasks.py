@@ -51,7 +51,7 @@ class Tasks:
         self, shelf: Shelf, warehouse: WarehouseHandle, definitions: Definitions, settings: Settings
     ) -> None:
         self._shelf, self._warehouse, self._settings = shelf, warehouse, settings
-        self._scratch = PerProcess(partial(Scratch, definitions, shelf, count_threads=1))
+        self._scratch = PerProcess(partial(Scratch, definitions, shelf, is_for_batches=True))
         self._matrices = {
             name: PerProcess(partial(load_matrix, shelf.folder, name))
             for name in ("vectors", "index", "label_flags", "targets", "proposed", "svm_scores")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from citemesh.errors import ModelError
@@ -38,6 +39,7 @@ class Ranker:
     def __init__(self, text: str) -> None:
         self.text = text
         self._booster = lightgbm.Booster(model_str=text)
+        self._inputs = self._booster.feature_name()
 
     def __reduce__(self) -> tuple[type, tuple[str]]:
         return Ranker, (self.text,)
@@ -81,20 +83,26 @@ class Ranker:
             "verbosity": -1,
         }
         examples = lightgbm.Dataset(
-            _matrix(signals[rows]), is_right, weight=weights, feature_name=signals.columns
+            _matrix(signals[rows].to_arrow()),
+            is_right,
+            weight=weights,
+            feature_name=signals.columns,
         )
         text = lightgbm.train(parameters, examples, settings.trees).model_to_string()
         return cls(re.sub(r"\[num_threads: \d+\]\n", "", text))  # The same on any machine.
 
-    def score(self, signals: pl.DataFrame) -> NDArray[np.float32]:
+    def score(self, signals: pa.Table) -> NDArray[np.float32]:
         """The probability that each row's heading is right."""
-        if signals.is_empty():
+        if not len(signals):
             return np.empty(0, np.float32)
-        matrix = _matrix(signals.select(self._booster.feature_name()))
+        matrix = _matrix(signals.select(self._inputs))
         # Waking a thread takes longer than scoring one text.
         threads = min(count_cores(), 1 + len(matrix) // 2000)
         return np.asarray(self._booster.predict(matrix, num_threads=threads), np.float32)
 
 
-def _matrix(signals: pl.DataFrame) -> NDArray[np.float32]:
-    return signals.cast(pl.Float32).to_numpy(order="c")
+def _matrix(signals: pa.Table) -> NDArray[np.float32]:
+    """With NaN for null."""
+    columns = [column.cast(pa.float32(), safe=False) for column in signals.columns]
+    parts = pa.table(columns, signals.column_names).to_batches(4096)
+    return np.concatenate([part.to_tensor(null_to_nan=True).to_numpy() for part in parts])

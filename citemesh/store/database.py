@@ -22,6 +22,11 @@ if TYPE_CHECKING:
     import polars as pl
 
 _PIECE_ROWS = 1 << 20
+_MAIN_OPTIMISERS = {
+    *("expression_rewriter", "filter_pushdown", "join_order", "build_side_probe_side", "in_clause"),
+    *("unused_columns", "column_lifetime", "join_filter_pushdown", "deliminator", "top_n"),
+    *("cte_inlining", "materialized_cte", "unnest_rewriter"),
+}
 _CONFIG: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     # A join with up to this many rows on one side skips the row groups that hold none of its keys.
@@ -78,6 +83,11 @@ class Database:
         self.execute(f"set memory_limit = '{int(memory_share * memory_bytes())}B'")
         if count_threads:
             self.execute(f"set threads = {count_threads:d}")
+
+    def plan_briefly(self) -> None:
+        """For many small statements, on which the other optimisers spend more than they save."""
+        names = {name for (name,) in self.rows("select name from duckdb_optimizers()")}
+        self.execute("set disabled_optimizers = ?", [",".join(names - _MAIN_OPTIMISERS)])
 
     @contextlib.contextmanager
     def twin(self) -> Iterator[Self]:

@@ -7,7 +7,7 @@ import re
 import threading
 import uuid
 from collections import ChainMap
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from types import ModuleType
@@ -30,6 +30,7 @@ _DOCUMENTS_AT_ONCE = 20_000  # The rows of more are copied piece by piece.
 # Large and read once, so storing them would only cost time.
 _STREAMED = {"word_runs", "text_vectors", "second_signals"}
 _VIEW_HEADER = re.compile(r"^create or replace view\b", re.MULTILINE)
+_VIEW_START = re.compile(rf"{_VIEW_HEADER.pattern} \w+ as", re.MULTILINE)
 _COMMENTS = re.compile(r"^comment on .*", re.MULTILINE | re.DOTALL)
 # A user's SQL may be written in any style, so it lists what it reads in its first line.
 _DECLARED_READS = re.compile(r"-- Reads:(.*)")
@@ -53,10 +54,13 @@ class Scratch(Database):
         self,
         definitions: Definitions,
         tables: Mapping[str, pa.Table] | None = None,
-        count_threads: int | None = None,
+        is_for_batches: bool = False,
     ) -> None:
+        """A batch is small and has one thread, as batches side by side keep the cores busy."""
         super().__init__()
-        self.limit(_MEMORY_SHARE, count_threads)
+        self.limit(_MEMORY_SHARE, count_threads=1 if is_for_batches else None)
+        if is_for_batches:
+            self.plan_briefly()
         self.seal()
         self.definitions = definitions
         # Given or learned. SQL sees one only once `build` is asked for it.
@@ -120,13 +124,14 @@ class Scratch(Database):
         self._building.work_through(self._needs(names), make)
 
     @contextlib.contextmanager
-    def building_ahead(self, names: Iterable[str], stored: Collection[str]) -> Iterator[None]:
+    def building_ahead(self, names: Sequence[str], stored: Collection[str]) -> Iterator[None]:
         """Meanwhile a second connection builds towards these, as the `stored` relations arrive.
 
         A small batch costs little but the planning of its statements, which takes one core each.
         """
         needs = self._needs(names, ready_made=stored)
-        needs = {name: needs[name] for name in needs if name not in stored or name in self.tables}
+        for name in {*stored, *_STREAMED.intersection(names)} - self.tables.keys():
+            needs.pop(name, None)
         is_over = threading.Event()
 
         def work() -> None:
@@ -150,7 +155,13 @@ class Scratch(Database):
         self, names: Iterable[str], ready_made: Iterable[str] = ()
     ) -> dict[str, Collection[str]]:
         reads = _reader(self.definitions, {*self._building.present, *self.tables, *ready_made})
-        return {name: {*reads(name)} - {name} for name in sql_files.dependency_order(names, reads)}
+        needs: dict[str, Collection[str]] = {}
+        waiting = list(names)[::-1]
+        while waiting:  # Depth first, so that all for the first name has priority.
+            if (name := waiting.pop()) not in needs:
+                needs[name] = {*reads(name)} - {name}
+                waiting += sorted(needs[name])
+        return needs
 
     def _make(self, name: str, once: Collection[str] = ()) -> None:
         inputs = sql_files.layer("inputs")
@@ -209,6 +220,9 @@ class Scratch(Database):
     def table(self, name: str) -> pa.Table:
         if name in self.tables:
             return self.tables[name]
+        if name in _STREAMED:  # A view would be bound twice.
+            self.build(*self._needs([name])[name])
+            return self.arrow(_VIEW_START.sub("", self.definitions[name], 1))
         self.build(name)
         return self.arrow("from query_table(?)", [name])
 

@@ -90,6 +90,8 @@ def for_prediction() -> Database:
     read = set().union(*map(sql_files.names_read, scripts.values()))
     for name in sql_files.creation_order(definitions, sorted(read & definitions.keys())):
         database.execute(definitions[name])
+    database.limit(memory_share=0.2, count_threads=1)  # Each batch has its own.
+    database.plan_briefly()
     return database
 
 

@@ -9,7 +9,7 @@ select
     abstract,
     year,
     journal,
-    not has_body and not regexp_matches(concat(title, abstract), '[\pL\pN]') as is_blank
+    has_body
 from documents
 semi join selected_documents using (doc_id)
 order by doc_id;

@@ -1,10 +1,9 @@
 -- One row per document and stem or matched descriptor that is rare enough to point to a heading.
 create or replace table document_cues as
 select
-    feature_values.doc_id,
-    vocabulary.column_no,
-    feature_values.value > 1 as is_repeated
-from feature_values
-inner join vocabulary using (family_no, feature)
+    known_values.doc_id,
+    known_values.column_no,
+    known_values.value > 1 as is_repeated
+from known_values
 inner join families using (family_no)
-where families.name in ('stems', 'matched_descriptors') and vocabulary.idf > 4;
+where families.name in ('stems', 'matched_descriptors') and known_values.idf > 4;

@@ -1,14 +1,14 @@
 -- One row per document and known feature: sublinear tf-idf. Each family has the length of its
 -- weight, and then the whole vector has length 1.
 create or replace view text_vectors as
-with weighted as (
+with weighted as not materialized (
     select
-        feature_values.doc_id,
-        feature_values.family_no,
-        vocabulary.column_no,
-        sign(feature_values.value) * ln(1 + abs(feature_values.value)) * vocabulary.idf as tf_idf
-    from feature_values
-    inner join vocabulary using (family_no, feature)
+        doc_id,
+        family_no,
+        column_no,
+        sign(value) * ln(1 + abs(value)) * idf as tf_idf
+    from known_values
+    where column_no is not null
 ),
 
 family_lengths as (
