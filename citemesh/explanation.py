@@ -12,6 +12,7 @@ from scipy import sparse
 
 from citemesh.errors import ModelError
 from citemesh.indexer.model import Indexer
+from citemesh.indexer.steps import citing_words
 from citemesh.model.base import Model, Scores
 from citemesh.store import sql_files
 from citemesh.store.database import Database
@@ -74,7 +75,11 @@ def _find_passages(scratch: Scratch, citing_warehouse: Path | None) -> None:
     """Passages count as evidence only if the model read them."""
     script = sql_files.script("explanation/supporting_stems")
     if citing_warehouse and (stems := scratch.arrow(script)):
-        with reading(citing_warehouse) as citing, citing.lend(supporting_stems=stems):
+        with (
+            reading(citing_warehouse) as warehouse,
+            citing_words(scratch, warehouse) as citing,
+            citing.lend(supporting_stems=stems),
+        ):
             passages = citing.arrow(sql_files.script("explanation/passage_evidence"))
         scratch.store("found_passages", passages)
     else:

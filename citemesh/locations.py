@@ -26,3 +26,14 @@ def warehouse_path(given: StrPath | None = None) -> Path:
 
 def model_path(given: StrPath | None = None, warehouse: StrPath | None = None) -> Path:
     return Path(given or warehouse_path(warehouse).parent / "models" / "default").expanduser()
+
+
+def demo_path(warehouse: Path) -> Path:
+    """The demo has its own, so that nobody indexes modern text with a 1970s model by accident."""
+    return warehouse.parent / "demo" / "citemesh.duckdb"
+
+
+def demo_hint(warehouse: Path) -> str:
+    """The end of a message that a warehouse or its model is missing."""
+    demo = demo_path(warehouse)
+    return f' (for the demo, give --warehouse "{demo}")' if demo.is_file() else ""

@@ -19,6 +19,7 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _IDLE_SECONDS = 5
+_MEMORY_PER_WORKER = 800_000_000  # Of the limit, as the process that stores needs most of it.
 _idle_workers: deque[Worker] = deque()
 _timers: list[threading.Timer] = []
 
@@ -108,8 +109,7 @@ def map_in_processes(work: Callable[[Task], Result], tasks: Iterable[Task]) -> I
         yield from map(work, tasks)
         return
     with workers_ready():
-        # Far enough ahead that the workers stay busy while the caller stores a batch.
-        yield from stream_in_threads(partial(_call_in_worker, work), tasks, count_cores(), ahead=20)
+        yield from stream_in_threads(partial(_call_in_worker, work), tasks, _count_workers())
 
 
 @contextlib.contextmanager
@@ -118,7 +118,7 @@ def workers_ready() -> Iterator[None]:
     while _timers:
         _timers.pop().cancel()
     if not resources.current().cluster:
-        _idle_workers.extend([Worker() for _ in range(count_cores() - len(_idle_workers))])
+        _idle_workers.extend([Worker() for _ in range(_count_workers() - len(_idle_workers))])
     try:
         yield
     finally:
@@ -127,6 +127,12 @@ def workers_ready() -> Iterator[None]:
         timer.daemon = True
         timer.start()
         _timers.append(timer)
+
+
+def _count_workers() -> int:
+    # Asking for the machine's memory would start DuckDB, and delay the workers.
+    limit = resources.current().memory_bytes
+    return min(count_cores(), limit // _MEMORY_PER_WORKER) if limit else count_cores()
 
 
 def _call_in_worker(work: Callable[[Task], Result], task: Task) -> Result:

@@ -115,3 +115,10 @@ def test_sql_from_standard_input_to_parquet(trained, cli, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO("select pmid from documents where pmid = 7"))
     assert cli("sql - --output out.parquet", *trained.options).status == 0
     assert pl.read_parquet("out.parquet").rows() == [(7,)]
+
+
+def test_without_a_model_the_demo_s_is_pointed_out(cli, write):
+    assert "demo" not in cli("predict --text asthma").err.rpartition(";")[2]
+    demo = write("demo/citemesh.duckdb", "")
+    assert f'--warehouse "{demo}"' in cli("predict --text asthma").err
+    assert f'--warehouse "{demo}"' in cli("status").err

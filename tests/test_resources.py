@@ -54,3 +54,25 @@ def test_a_shelf_goes_with_its_training_or_with_the_next(tmp_path):
     with temporary_shelf(tmp_path / "model") as running, temporary_shelf(tmp_path / "other"):
         assert running.folder.exists() and not killed.exists()
     assert not list(tmp_path.iterdir())
+
+
+def test_rows_copied_in_pieces_give_the_same_matrix(trained, monkeypatch):
+    def matrices():
+        learned = trained.warehouse.features("unigrams:tf,bigrams", "pmid <= 300")
+        others = trained.warehouse.features(learned, "pmid > 300")
+        return (
+            learned.column_names,
+            learned.matrix.toarray().tolist(),
+            others.matrix.toarray().tolist(),
+        )
+
+    whole = matrices()
+    monkeypatch.setattr("citemesh.store.database._PIECE_ROWS", 100)
+    monkeypatch.setattr("citemesh.store.scratch._DOCUMENTS_AT_ONCE", 10)
+    assert matrices() == whole
+
+
+def test_a_query_that_cannot_spill_names_the_option(trained, cli, monkeypatch):
+    monkeypatch.setattr("citemesh.store.database.memory_bytes", lambda: 100_000_000)
+    outcome = cli("sql 'select len(list(range)) from range(50000000)'", *trained.options)
+    assert "give a larger --memory" in outcome.err

@@ -1,5 +1,7 @@
 """Base noun phrases, from the part-of-speech tags of TextBlob's Brill-lexicon tagger."""
 
+import threading
+
 import polars as pl
 
 from citemesh.features.errors import FeatureError
@@ -9,6 +11,7 @@ _MARKER = r"\x{FDD0}[^\x{FDD1}]*\x{FDD1}"
 _WORD_OR_SIGN = r"[\pL\pN\pM]+(?:-[\pL\pN\pM]+)*|[^\s\pL\pN\pM]"
 # Over words that each begin with their class: modifiers and nouns, up to the last noun.
 _PHRASE = r"(?: [MN]\S+)* N\S+"
+_TAGGER = threading.Lock()  # Another thread would use its lexicon while that is half loaded.
 
 
 def annotate(scratch: Scratch) -> pl.DataFrame:
@@ -20,7 +23,8 @@ def annotate(scratch: Scratch) -> pl.DataFrame:
     text = pl.col("marked_text").str.replace_all(_MARKER, " . ")
     words = paragraphs.select(text.str.extract_all(_WORD_OR_SIGN)).to_series()
     distinct = words.explode().drop_nulls().unique()
-    classed = pl.Series(_classed(distinct.to_list()), dtype=pl.String)
+    with _TAGGER:
+        classed = pl.Series(_classed(distinct.to_list()), dtype=pl.String)
     tagged = words.list.eval(pl.element().replace_strict(distinct, classed, return_dtype=pl.String))
     phrases = tagged.list.join("").str.extract_all(_PHRASE)
     return (

@@ -62,9 +62,13 @@ class FeatureSpace:
 
     def _blocks(self, scratch: Scratch, doc_ids: DocIds) -> Iterator[tuple[str, sparse.csr_array]]:
         for label, names in self.columns.items():
-            rows, is_binary = _rows(scratch, Family.of(label))
-            numbers = pc.index_in(rows["feature"], names.to_arrow().cast(rows["feature"].type))
-            yield label, _block(rows, numbers, doc_ids, len(names), is_binary)
+            pieces, is_binary = _rows(scratch, Family.of(label))
+            known = names.to_arrow()
+            cells = [
+                _cells(rows, pc.index_in(rows["feature"], known.cast(rows["feature"].type)))
+                for rows in pieces
+            ]
+            yield label, _block(cells, doc_ids, len(names), is_binary)
 
     def column_frame(self) -> pl.DataFrame:
         """family and feature, in the order of the joined blocks."""
@@ -124,14 +128,18 @@ def learn_block(
     scratch: Scratch, doc_ids: DocIds, label: str, min_documents: int
 ) -> tuple[sparse.csr_array, pl.Series]:
     """A family's matrix over the features of `min_documents` or more, and those, sorted."""
-    rows, is_binary = _rows(scratch, Family.of(label))
-    # The rows come sorted by feature, so each run of them is a column and nothing is hashed.
-    features = rows["feature"]
-    is_first = np.ones(len(rows), bool)
-    is_first[1:] = pc.not_equal(features[1:], features[:-1]).to_numpy()
-    names = pl.Series("feature", features.filter(is_first), pl.String)
-    numbers = pa.array(np.cumsum(is_first, dtype=np.int32) - 1)
-    block = _block(rows, numbers, doc_ids, len(names), is_binary)
+    pieces, is_binary = _rows(scratch, Family.of(label))
+    names, cells = pl.Series("feature", dtype=pl.String), []
+    for rows in pieces:
+        # The rows come sorted by feature, so each run of them is a column and nothing is hashed.
+        features = rows["feature"]
+        is_first = np.ones(len(rows), bool)
+        is_first[1:] = pc.not_equal(features[1:], features[:-1]).to_numpy()
+        if len(names) and len(rows):
+            is_first[0] = features[0].as_py() != names[-1]
+        cells.append(_cells(rows, pa.array(np.cumsum(is_first, dtype=np.int32) + (len(names) - 1))))
+        names.append(pl.Series(features.filter(is_first), dtype=pl.String))
+    block = _block(cells, doc_ids, len(names), is_binary)
     is_kept = np.bincount(block.indices, minlength=len(names)) >= min_documents
     return (block, names) if is_kept.all() else (block[:, is_kept], names.filter(is_kept))
 
@@ -141,19 +149,23 @@ def joined(blocks: Mapping[str, sparse.csr_array]) -> sparse.csr_array:
     return sparse.hstack(list(blocks.values()), format="csr")
 
 
-def _rows(scratch: Scratch, family: Family) -> tuple[pa.Table, bool]:
-    """Also whether to make them binary: built-in counts are, and other values stand as given."""
+def _rows(scratch: Scratch, family: Family) -> tuple[Iterator[pa.Table], bool]:
+    """In pieces. Also whether to make them binary: built-in counts are, and others are not."""
     types = values.column_types(scratch, family, as_view=True)
     is_usually_binary = family.name in built_in_families() and values.is_count(types)
     is_binary = family.values == "binary" or (not family.values and is_usually_binary)
-    return scratch.arrow(values.rows_query(family), [family.name]), is_binary
+    return scratch.stream(values.rows_query(family), [family.name]), is_binary
+
+
+def _cells(rows: pa.Table, numbers: pa.Array) -> pl.DataFrame:
+    cells = pl.DataFrame(rows.drop_columns("feature").append_column("column_no", numbers))
+    return cells.drop_nulls("column_no")
 
 
 def _block(
-    rows: pa.Table, numbers: pa.Array, doc_ids: DocIds, count_columns: int, is_binary: bool
+    cells: list[pl.DataFrame], doc_ids: DocIds, count_columns: int, is_binary: bool
 ) -> sparse.csr_array:
-    cells = pl.DataFrame(rows.drop_columns("feature").append_column("column_no", numbers))
-    block = to_sparse(cells.drop_nulls("column_no"), doc_ids, count_columns)
+    block = to_sparse(pl.concat(cells), doc_ids, count_columns)
     block.eliminate_zeros()
     if is_binary:
         block.data[:] = 1

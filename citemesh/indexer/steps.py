@@ -1,5 +1,8 @@
 """The steps between a text vector and a score that training and prediction share."""
 
+import contextlib
+from collections.abc import Iterator
+
 import numpy as np
 import polars as pl
 import pyarrow as pa
@@ -34,12 +37,20 @@ def store_incoming_stems(scratch: Scratch, citing: Database | None) -> None:
     """Look up in a warehouse what its articles say about the scratch's documents."""
     stems = _NO_STEMS
     if citing:
-        scratch.build("documents")
-        looked_up = scratch.arrow("select doc_id, pmid, pmcid, doi from documents")
-        with citing.twin() as own, own.lend(looked_up=looked_up):
+        with citing_words(scratch, citing) as own:
             if own.value("select exists (from record_markers)"):
                 stems = own.frame(sql_files.script("training/incoming_stems"))
     scratch.store("incoming_stems", stems)
+
+
+@contextlib.contextmanager
+def citing_words(scratch: Scratch, citing: Database) -> Iterator[Database]:
+    """A connection to the warehouse, with the view `citing_words` for the scratch's documents."""
+    scratch.build("documents")
+    looked_up = scratch.arrow("select doc_id, pmid, pmcid, doi from documents")
+    with citing.twin() as own, own.lend(looked_up=looked_up):
+        own.run("training/citing_words")
+        yield own
 
 
 def store_neighbours(

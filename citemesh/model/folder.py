@@ -20,6 +20,7 @@ from filelock import FileLock
 
 from citemesh.disk import is_disk_full
 from citemesh.errors import ModelError
+from citemesh.locations import demo_hint
 from citemesh.model.base import KINDS, Model
 from citemesh.model.packed import unpacked, write_archive
 
@@ -130,7 +131,7 @@ def _explained(path: Path) -> Iterator[None]:
     if not has_model(path):
         raise ModelError(
             f"there is no model at {path}; make one with `citemesh train` or `citemesh setup`, "
-            "or give --model"
+            f"or give --model{demo_hint(path.parent)}"
         )
     try:
         yield

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Self
 import duckdb
 import pyarrow as pa
 
+from citemesh.disk import is_disk_full
 from citemesh.errors import QueryError
 from citemesh.resources import count_cores, memory_bytes
 from citemesh.store import sql_files
@@ -115,6 +116,13 @@ class Database:
             yield
         except duckdb.InterruptException:
             raise KeyboardInterrupt from None
+        except duckdb.OutOfMemoryException as error:
+            if is_disk_full(error):
+                raise QueryError(one_line(error)) from error
+            raise QueryError(
+                f"a query does not fit in {memory_bytes() / 1e9:.1f} GB; "
+                "give a larger --memory, or fewer --threads"
+            ) from error
         except duckdb.Error as error:
             raise QueryError(one_line(error)) from error
 

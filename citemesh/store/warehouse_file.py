@@ -10,6 +10,7 @@ import duckdb
 
 from citemesh.disk import is_disk_full
 from citemesh.errors import QueryError, WarehouseError
+from citemesh.locations import demo_hint
 from citemesh.store import sql_files
 from citemesh.store.database import Database, one_line, quoted
 
@@ -27,7 +28,9 @@ class NoWarehouseError(WarehouseError):
 
 @contextlib.contextmanager
 def reading(path: Path) -> Iterator[Database]:
-    missing = NoWarehouseError(f"there is no warehouse at {path}; make one with `citemesh ingest`")
+    missing = NoWarehouseError(
+        f"there is no warehouse at {path}; make one with `citemesh ingest`{demo_hint(path)}"
+    )
     if _is_absent(path):
         raise missing
     with _patiently(path, lambda: Database(path, read_only=True)) as database:

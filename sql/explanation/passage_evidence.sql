@@ -1,43 +1,16 @@
 -- Runs in the warehouse of the citing articles, given supporting_stems. One row per explained
 -- heading: the three passages that have most of its name, half at least, nearest to the marker.
-with wanted as (
-    select distinct
-        doc_id,
-        unnest(identifiers) as identifier
-    from supporting_stems
-),
-
-mentions as (
-    select
-        citing_id,
-        marker_no,
-        unnest([cited_pmid::varchar, cited_pmcid, cited_doi]) as identifier
-    from citation_mentions
-),
-
-markers as (
-    select distinct
-        wanted.doc_id,
-        mentions.citing_id,
-        mentions.marker_no
-    from wanted
-    inner join mentions using (identifier)
-),
-
-found_words as (
+with found_words as (
     select
         doc_id,
         supporting_stems.label_id,
         citing_id,
         marker_no,
         any_value(supporting_stems.share) as share,
-        min(reference_contexts.distance) as distance,
-        arg_min(reference_contexts.term, (reference_contexts.distance, reference_contexts.position))
-            as term
-    from reference_contexts
-    inner join markers using (citing_id, marker_no)
+        min(citing_words.distance) as distance,
+        arg_min(citing_words.term, (citing_words.distance, citing_words.position)) as term
+    from citing_words
     inner join supporting_stems using (doc_id, stem_key)
-    where reference_contexts.distance <= 25
     group by doc_id, supporting_stems.label_id, citing_id, marker_no, stem_key
 ),
 

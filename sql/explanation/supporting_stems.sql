@@ -3,9 +3,7 @@ select
     doc_id,
     label_id,
     stem_key,
-    label_words.share,
-    [documents.pmid::varchar, documents.pmcid, documents.doi] as identifiers
+    label_words.share
 from explained
 inner join label_words using (label_id)
-semi join incoming_stems using (doc_id, stem_key)
-inner join documents using (doc_id);
+semi join incoming_stems using (doc_id, stem_key);

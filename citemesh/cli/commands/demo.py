@@ -38,8 +38,7 @@ def command(warehouse: WarehouseOption = None) -> None:
     """
     from citemesh.writers.predictions import write_table
 
-    folder = locations.warehouse_path(warehouse).parent / "demo"
-    store = citemesh.open_warehouse(folder / "citemesh.duckdb")
+    store = citemesh.open_warehouse(locations.demo_path(locations.warehouse_path(warehouse)))
     with shown_progress() as progress:
         report = store.ingest(demo_file(), progress=progress)
     conclude(report, store.path)

@@ -45,7 +45,7 @@ def command(
     if not find_spec("marimo"):
         raise InputError("the notebooks need marimo; run `pip install marimo`")
     path = locations.warehouse_path(warehouse)
-    demo = locations.warehouse_path(warehouse).parent / "demo" / "citemesh.duckdb"
+    demo = locations.demo_path(path)
     is_default = not (warehouse or model or os.environ.get("CITEMESH_WAREHOUSE"))
     if is_default and not path.exists() and demo.exists():
         notice("You have no warehouse yet, so the notebooks show the demo, which is of the 1970s.")
