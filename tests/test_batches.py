@@ -12,7 +12,7 @@ def test_training_in_many_batches_learns_the_same(warehouse, load, monkeypatch):
     whole = warehouse.train(model="whole").model
     monkeypatch.setattr(batches, "_BATCH_WORDS", 40 * batches._WORDS_PER_DOCUMENT)
     batched = warehouse.train(model="batched").model
-    for name in ("vocabulary", "label_statistics", "cue_statistics", "phrase_stems"):
+    for name in ("vocabulary", "label_signals", "cue_statistics", "phrase_stems"):
         assert batched.tables[name].equals(whole.tables[name]), name
     assert batched.svms.weights.toarray() == pytest.approx(whole.svms.weights.toarray(), abs=1e-5)
     assert batched.card["held_out"]["count_documents"] == whole.card["held_out"]["count_documents"]
