@@ -3,6 +3,7 @@
 import argparse
 import os
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -20,6 +21,7 @@ class Run(NamedTuple):
     seconds: float
     peak_megabytes: float  # Resident, summed over the process and its children.
     private_megabytes: float  # The same, less mapped files, which the system can take back.
+    disk_megabytes: float  # By how much the current folder's disk filled, at most.
     output: str
 
 
@@ -32,7 +34,8 @@ def parser(description: str | None) -> argparse.ArgumentParser:
 
 def timed(*command: object, cwd: Path | None = None, env: Mapping[str, str] | None = None) -> Run:
     """Run a whole process, start-up included."""
-    started, peaks = time.perf_counter(), [0.0, 0.0]
+    started, peaks = time.perf_counter(), [0.0] * 3
+    disk_used = shutil.disk_usage(".").used
     with psutil.Popen(
         [str(part) for part in command],
         cwd=cwd,
@@ -45,7 +48,8 @@ def timed(*command: object, cwd: Path | None = None, env: Mapping[str, str] | No
                 output, _ = process.communicate(timeout=0.25)
                 break
             except subprocess.TimeoutExpired:
-                peaks = [*map(max, peaks, _megabytes(process))]
+                disk = (shutil.disk_usage(".").used - disk_used) / 1e6
+                peaks = [*map(max, peaks, [*_megabytes(process), disk])]
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, process.args, output)
     return Run(time.perf_counter() - started, *peaks, output)

@@ -16,7 +16,7 @@ _UPDATED = 10_000  # Half revise records that are there, and half are new.
 def measure(corpus: Recombiner, data: Path, folder: Path, size: int, *options: str) -> list[str]:
     def run(*arguments: object) -> Run:
         outcome = timed(*CITEMESH, *arguments, *options, "--warehouse", home / "citemesh.duckdb")
-        print(size, arguments[0], outcome[:3], flush=True)
+        print(size, arguments[0], outcome[:4], flush=True)
         return outcome
 
     home, files = folder / str(size), folder / "corpus"
@@ -37,6 +37,7 @@ def measure(corpus: Recombiner, data: Path, folder: Path, size: int, *options: s
         *_costs(ingest, size),
         f"{run('ingest', *update).seconds:.1f} s",
         *_costs(train, size),
+        f"{train.disk_megabytes / 1000:.1f} GB",
         *_costs(predict, _PREDICTED),
         f"{warehouse_bytes / 1e9:.2f} / {model_bytes / 1e9:.2f} GB",
     ]
@@ -52,7 +53,13 @@ def _costs(run: Run, count: int) -> list[str]:
 _ROWS = (
     *("Distinct words / headings", "Ingest", "Ingest, memory"),
     f"Then an update of {_UPDATED:,} records",
-    *("Training", "Training, memory", f"Predicting {_PREDICTED:,}", "Predicting, memory"),
+    *(
+        "Training",
+        "Training, memory",
+        "Training, disk",
+        f"Predicting {_PREDICTED:,}",
+        "Predicting, memory",
+    ),
     "Warehouse / model",
 )
 

@@ -89,7 +89,7 @@ def save_run(record: RunRecord, model: Model, folder: Path) -> None:
 def _fit_default(
     shelf: Shelf, warehouse: Database, doc_ids: DocIds, recipe: Recipe, progress: Progress
 ) -> Model:
-    from citemesh.indexer.fitting import Fitting
+    from citemesh.indexer.fitting import fit_indexer
 
     settings = recipe.settings or (FAST if recipe.is_fast else Settings())
     if not isinstance(settings, Settings):
@@ -99,7 +99,7 @@ def _fit_default(
     settings = replace(settings, families=choice.weights)
     if recipe.with_cited_headings:
         settings = replace(settings, cited_headings=True)
-    model = Fitting(warehouse, shelf, settings, choice, progress).fit(doc_ids)
+    model = fit_indexer(warehouse, doc_ids, shelf, settings, choice, progress)
     digest = sql_files.digest({**sql_files.layer("learning"), **model.definitions})
     model.card |= {"learner": "default", "features": [*choice.weights], "sql_digest": digest}
     return model

@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from citemesh.annotators import ANNOTATORS
 from citemesh.features.errors import FeatureError
+from citemesh.indexer.settings import WRITTEN_BY_PYTHON
 from citemesh.store import sql_files
 from citemesh.store.database import Database, quoted
 from citemesh.store.scratch import FEATURE_LAYERS, built_in_definitions, declaring, plan
@@ -42,7 +43,8 @@ def readable_relations() -> frozenset[str]:
 class OwnSql:
     def __init__(self, warehouse: Database) -> None:
         self._warehouse = warehouse
-        self._built_in = sql_files.layers(*sql_files.WAREHOUSE_LAYERS) | built_in_definitions()
+        self._built_in = {*sql_files.layers(*sql_files.WAREHOUSE_LAYERS), *built_in_definitions()}
+        self._built_in |= {*WRITTEN_BY_PYTHON, "families", "training_documents", "scores"}
         self._files: dict[Path, str] = {}
         self.definitions: dict[str, str] = {}
         self.tables: dict[str, pa.Table] = {}
@@ -54,8 +56,7 @@ class OwnSql:
             raise FeatureError(f"there is no file {path}; check the path in --features")
         if path not in self._files:
             name = re.sub(r"[^a-z0-9]+", "_", path.stem.lower()).strip("_")
-            taken = {*self._built_in, *ANNOTATORS, *self.definitions, *self._stored()}
-            taken |= {"", "families", "feature_values", "scores"}
+            taken = {"", *self._built_in, *ANNOTATORS, *self.definitions, *self._stored()}
             while name in taken or name[0].isdigit():
                 name = f"my_{name}"
             try:

@@ -15,6 +15,7 @@ from scipy import sparse
 
 from citemesh.indexer import steps
 from citemesh.indexer.label_flags import having
+from citemesh.indexer.settings import WRITTEN_BY_PYTHON
 from citemesh.learners.ranker import Ranker
 from citemesh.learners.stored_matrices import load_matrix, save_matrix
 from citemesh.learners.svm import Svms
@@ -119,7 +120,7 @@ class Indexer(Model):
             scratch.read_from(warehouse, doc_ids)
             scratch.set_variable("count_neighbours", count_neighbours)
             if count_cores() > 1:
-                stack.enter_context(scratch.building_ahead(_SLOWEST_FIRST, steps.WRITTEN_BY_PYTHON))
+                stack.enter_context(scratch.building_ahead(_SLOWEST_FIRST, WRITTEN_BY_PYTHON))
             scratch.build("cited_papers")
             with reading(contexts) if contexts else nullcontext() as citing:
                 steps.store_incoming_stems(scratch, citing)

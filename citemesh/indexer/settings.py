@@ -14,6 +14,12 @@ FAMILY_WEIGHTS = {
     "journal": 0.2,
 }
 
+# The relations that the model's SQL reads and no SQL file defines.
+WRITTEN_BY_PYTHON = {
+    *("feature_values", "incoming_stems", "own_folds", "similar_documents", "neighbour_labels"),
+    *("svm_scores", "first_scores"),
+}
+
 # With the lane that learns from everything, seven folds fill eight vector lanes.
 COUNT_FOLDS = 7
 HELD_OUT_FOLD = 0

@@ -18,10 +18,6 @@ from citemesh.store.scratch import Scratch
 from citemesh.store.selection import DocIds
 
 KEYS = ["doc_id", "label_id"]
-WRITTEN_BY_PYTHON = {
-    *("feature_values", "incoming_stems", "own_folds", "similar_documents", "neighbour_labels"),
-    *("svm_scores", "first_scores"),
-}
 
 _NO_STEMS = pl.DataFrame(
     schema={
