@@ -16,15 +16,14 @@ _NONE = 10**9
 UNLIMITED = Settings(
     **dict.fromkeys(("ranker_documents", "statistics_documents", "max_features"), _NONE),
     max_postings=_NONE,
-    example_neighbours=60,
-    example_weight_floor=0,
     svm=SvmSettings(base_weights=_NONE, max_examples=_NONE),
 )
 
 
 def lowered(count: int) -> Settings:
-    """Three limits bind only on far larger sets. These make them bind on `count` documents."""
-    limits = {"statistics_documents": count // 2, "max_features": 10 * count}
+    """Most limits bind only on far larger sets. These make them bind on `count` documents."""
+    limits = dict.fromkeys(("ranker_documents", "statistics_documents"), count // 2)
+    limits["max_features"] = 10 * count
     return replace(Settings(), **limits, svm=SvmSettings(max_examples=count // 2))
 
 

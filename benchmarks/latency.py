@@ -56,4 +56,9 @@ def measure(data: Path, folder: Path) -> list[tuple[str, float]]:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         rows = measure(parser(__doc__).parse_args().data, Path(scratch))
-    publish("benchmarks.md", "latency", ["Job", "Seconds"], [(job, f"{t:.2f}") for job, t in rows])
+    publish(
+        "benchmarks.md",
+        "latency",
+        ["Job", "Seconds"],
+        [(job, f"{t:.{2 + (t < 0.2)}f}") for job, t in rows],
+    )

@@ -33,6 +33,7 @@ _SLOWEST_FIRST = (
     "descriptor_matches",
     "loose_matches",
     "pool",
+    "mentions",
     "company",
     "second_signals",
     "familiarity",

@@ -36,7 +36,7 @@ class Settings:
     statistics_documents: int = 200_000
     max_features: int = 1_000_000
     max_postings: int = 500  # A feature lists only the documents in which it weighs most.
-    # An SVM's wrong examples come from a rough search: few neighbours, by weighty features alone.
+    # Past the rankers' documents, a rough search finds the SVMs' wrong examples.
     example_neighbours: int = 12
     example_weight_floor: float = 0.08
     svm: SvmSettings = field(default_factory=SvmSettings)

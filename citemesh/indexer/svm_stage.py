@@ -11,16 +11,16 @@ from citemesh.learners.stored_matrices import (
 from citemesh.learners.svm import Svms
 from citemesh.learners.svm_fitting import similar_blocks
 
-_EXAMPLES = Stage("Choosing examples", 0.24, 0.28)
-_POOL = Stage("Finding candidate headings", 0.28, 0.4)
+_POOL = Stage("Finding candidate headings", 0.24, 0.36)
+_EXAMPLES = Stage("Choosing examples", 0.36, 0.4)
 _SVMS = Stage("Training an SVM for each heading", 0.4, 0.65)
 _MIN_SVM_TASKS, _EXAMPLES_PER_SVM_TASK = 32, 500_000
 
 
 def fit_svms(shop: Workshop) -> Svms:
     """Also shelves `svm_scores`: out of fold, for the pools of the rankers' documents."""
-    shop.each(_EXAMPLES, Tasks.choose_examples, shop.batches)
     shop.each(_POOL, Tasks.find_candidates, shop.ranked)
+    shop.each(_EXAMPLES, Tasks.choose_examples, shop.batches)
     shop.stack("targets", shop.batches, "labels", "targets_by_document")
     shop.transpose("targets_by_document", "targets", shop.settings.svm.max_examples)
     shop.stack("pool_cells", shop.ranked, "labels")

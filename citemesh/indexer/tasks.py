@@ -31,8 +31,7 @@ _OF_THE_TEXT = ("feature_values", "document_stems", "descriptor_matches")
 _FOR_THE_RANKERS = ("scored_documents", "citations", "incoming_stems")
 _OF_THE_POOL = (
     *("neighbour_weights", "neighbour_labels", "neighbour_votes", "neighbourhoods", "cue_votes"),
-    *("label_matches", "loose_matches", "cited_votes", "body_matches", "named_labels"),
-    "familiarity",
+    *("mentions", "named_labels", "familiarity"),
 )
 
 
@@ -81,19 +80,6 @@ class Tasks:
             flags = self._by_label(batch, rows, pairs["label_id"], label_flags.packed(pairs))
             self._put_rows(batch, "label_flags", flags)
 
-    def choose_examples(self, batch: Batch) -> None:
-        """The SVMs learn from a document's labels, and from the wrong ones that it suggests."""
-        flags, vectors = self._matrix("label_flags"), self._matrix("vectors")[batch.rows]
-        vectors.data[abs(vectors.data) < self._settings.example_weight_floor] = 0
-        vectors.eliminate_zeros()
-        near = nearest(vectors, self._matrix("index"), self._settings.example_neighbours + 1)
-        found, places = np.unique(near.col, return_inverse=True)
-        links = sparse.csr_array((near.data > 0, (near.row, places)), (near.shape[0], len(found)))
-        own = flags[batch.rows]
-        plausible = links @ label_flags.having(flags[found], "is_assigned") + (own > 0)
-        assigned = label_flags.having(own, "is_assigned")
-        self._put_rows(batch, "targets", 2 * assigned.astype(np.int8) - plausible.astype(np.int8))
-
     def find_candidates(self, batch: Batch) -> None:
         vectors, index, flags = map(self._matrix, ("vectors", "index", "label_flags"))
         with self._opened(batch, *_OF_THE_POOL) as scratch:
@@ -107,6 +93,17 @@ class Tasks:
             pool = steps.signals(scratch, "pool")
         rows, ones = row_numbers(pool, batch.doc_ids), np.ones(len(pool), np.int8)
         self._put_rows(batch, "pool_cells", self._by_label(batch, rows, pool["label_id"], ones))
+
+    def choose_examples(self, batch: Batch) -> None:
+        """The SVMs learn from a document's labels, and from the wrong ones that it suggests."""
+        own = self._matrix("label_flags")[batch.rows]
+        if batch.is_ranked:
+            _, pool = self._shelf.part(batch.number).rows("pool_cells", own.shape[1])
+            plausible = (pool > 0) + (own > 0)
+        else:
+            plausible = self._rough_pool(batch) + (own > 0)
+        assigned = label_flags.having(own, "is_assigned")
+        self._put_rows(batch, "targets", 2 * assigned.astype(np.int8) - plausible.astype(np.int8))
 
     def fit_svms(self, task: tuple[int, Sequence[Labels]]) -> tuple[np.ndarray, ...]:
         """Returns the labels, their biases and their out-of-fold scores."""
@@ -146,6 +143,16 @@ class Tasks:
         steps.store_incoming_stems(scratch, scratch.warehouse if batch.is_ranked else None)
         scratch.run("training/hide_evidence")
         collect_values(scratch)
+
+    def _rough_pool(self, batch: Batch) -> sparse.csr_array:
+        """The labels of a few neighbours, found by the weighty features alone."""
+        vectors = self._matrix("vectors")[batch.rows]
+        vectors.data[abs(vectors.data) < self._settings.example_weight_floor] = 0
+        vectors.eliminate_zeros()
+        near = nearest(vectors, self._matrix("index"), self._settings.example_neighbours + 1)
+        found, places = np.unique(near.col, return_inverse=True)
+        links = sparse.csr_array((near.data > 0, (near.row, places)), (near.shape[0], len(found)))
+        return links @ label_flags.having(self._matrix("label_flags")[found], "is_assigned")
 
     def _store_svm_scores(self, scratch: Scratch, batch: Batch) -> None:
         cells = self._matrix("svm_scores")[batch.rows].tocoo()

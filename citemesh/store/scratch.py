@@ -220,11 +220,15 @@ class Scratch(Database):
     def table(self, name: str) -> pa.Table:
         if name in self.tables:
             return self.tables[name]
-        if name in _STREAMED:  # A view would be bound twice.
-            self.build(*self._needs([name])[name])
-            return self.arrow(_VIEW_START.sub("", self.definitions[name], 1))
+        if name in _STREAMED:  # Making the view would bind it once more.
+            return self.arrow(self.query_of(name))
         self.build(name)
         return self.arrow("from query_table(?)", [name])
+
+    def query_of(self, name: str) -> str:
+        """The query of a built-in view, once what it reads is built."""
+        self.build(*self._needs([name])[name])
+        return _VIEW_START.sub("", _COMMENTS.sub("", self.definitions[name]), 1).strip().rstrip(";")
 
     def training_headings(self) -> pl.DataFrame:
         """The labels of the chosen documents, for what learns from them. Never for feature SQL."""

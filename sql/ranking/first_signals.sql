@@ -9,11 +9,8 @@ select
     svm_scores.svm_score - score_levels.tenth_svm_score as svm_lead,
     neighbour_votes.* exclude (doc_id, label_id),
     neighbour_votes.votes / score_levels.tenth_votes as votes_lead,
-    label_matches.* exclude (doc_id, label_id),
-    loose_matches.* exclude (doc_id, label_id),
-    body_matches.* exclude (doc_id, label_id),
+    mentions.* exclude (doc_id, label_id),
     cue_votes.* exclude (doc_id, label_id),
-    cited_votes.cited_votes,
     neighbourhoods.* exclude (doc_id),
     neighbour_matches.matched_votes,
     labels.descriptor_class,
@@ -22,7 +19,7 @@ select
     labels.accession_no,
     scored_documents.count_title_words,
     scored_documents.count_abstract_words,
-    (1000 * coalesce(body_matches.body_matches, 0) / scored_documents.count_body_words)::float
+    (1000 * coalesce(mentions.body_matches, 0) / scored_documents.count_body_words)::float
         as body_density,
     coalesce(journal_priors.share, 0 * length(scored_documents.journal_key)) as journal_prior,
     (
@@ -37,11 +34,8 @@ select
 from shortlist
 left join svm_scores using (doc_id, label_id)
 left join neighbour_votes using (doc_id, label_id)
-left join label_matches using (doc_id, label_id)
-left join loose_matches using (doc_id, label_id)
-left join body_matches using (doc_id, label_id)
+left join mentions using (doc_id, label_id)
 left join cue_votes using (doc_id, label_id)
-left join cited_votes using (doc_id, label_id)
 left join score_levels using (doc_id)
 inner join scored_documents using (doc_id)
 inner join labels using (label_id)
