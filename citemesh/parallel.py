@@ -64,14 +64,6 @@ def spread(
     return stream_in_threads(run, chain(first_tasks, tasks), count_threads, ahead=2, finish=True)
 
 
-def map_in_threads(work: Callable[[Task], Result], tasks: Iterable[Task]) -> list[Result]:
-    """For small steps that release the GIL. They stay on this machine."""
-    tasks = list(tasks)
-    if len(tasks) == 1 or count_cores() == 1:
-        return list(map(work, tasks))
-    return list(stream_in_threads(work, tasks, count_cores(), ahead=len(tasks), finish=True))
-
-
 def stream_in_threads(
     work: Callable[[Task], Result],
     tasks: Iterable[Task],

@@ -73,7 +73,7 @@ def predict_files(
     def tables() -> Iterator[pa.Table]:
         return (batch["record"] for batch in record_batches(read_units(sources, options, progress)))
 
-    yield from _predict_tables(model, tables, policy)
+    return _predict_tables(model, tables, policy)
 
 
 def predict_records(

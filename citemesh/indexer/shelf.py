@@ -15,8 +15,7 @@ from filelock import FileLock, Timeout
 from scipy import sparse
 
 from citemesh.learners.stored_matrices import Rows
-
-_PREFIX = ".citemesh-training-"
+from citemesh.model.folder import WORK_PREFIX
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,15 +73,22 @@ class Shelf(Mapping[str, pa.Table]):
 
 @contextlib.contextmanager
 def temporary_shelf(near: Path) -> Iterator[Shelf]:
-    """In the nearest folder above `near`, since the system's own may be small or not shared."""
-    parent = next(place for place in near.absolute().parents if place.is_dir())
-    for lock in parent.glob(f"{_PREFIX}*/in-use"):  # A training that was killed left these.
+    """In or above the folder `near`, since the system's own may be small or not shared."""
+    parent, *above = (
+        place for place in (near.absolute(), *near.absolute().parents) if place.is_dir()
+    )
+    # A training that was killed left these, perhaps before `near` and its parent were made.
+    for lock in [
+        file for place in (parent, *above[:2]) for file in place.glob(f"{WORK_PREFIX}*/in-use")
+    ]:
         with contextlib.suppress(Timeout, OSError):
             with FileLock(lock.with_name("lock"), blocking=False):
                 pass
             shutil.rmtree(lock.parent)
     with (
-        tempfile.TemporaryDirectory(prefix=_PREFIX, dir=parent, ignore_cleanup_errors=True) as name,
+        tempfile.TemporaryDirectory(
+            prefix=WORK_PREFIX, dir=parent, ignore_cleanup_errors=True
+        ) as name,
         FileLock(Path(name, "lock")),
     ):
         Path(name, "in-use").touch()

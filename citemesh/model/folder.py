@@ -25,6 +25,7 @@ from citemesh.model.base import KINDS, Model
 from citemesh.model.packed import unpacked, write_archive
 
 FORMAT_VERSION = 1
+WORK_PREFIX = ".citemesh-training-"  # Of the folder in which a training works.
 
 _CARD, _LOCK, _PARTS_PREFIX = "card.json", ".lock", "parts-"
 _DAMAGE = (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile, zlib.error)
@@ -35,7 +36,8 @@ def check_destination(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise ModelError(f"{folder} is a file; give --model a folder")
     is_ours = (folder / _LOCK).exists() or (folder / _CARD).exists()
-    if folder.exists() and not is_ours and any(folder.iterdir()):
+    others = (file for file in folder.glob("*") if not file.name.startswith(WORK_PREFIX))
+    if not is_ours and any(others):
         raise ModelError(f"{folder} holds other files; give --model a new or empty folder")
     nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
