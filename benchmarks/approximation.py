@@ -16,6 +16,7 @@ _NONE = 10**9
 UNLIMITED = Settings(
     **dict.fromkeys(("ranker_documents", "statistics_documents", "max_features"), _NONE),
     max_postings=_NONE,
+    max_search_features=_NONE,
     svm=SvmSettings(base_weights=_NONE, max_examples=_NONE),
 )
 

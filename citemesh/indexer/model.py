@@ -16,6 +16,7 @@ from scipy import sparse
 from citemesh.indexer import steps
 from citemesh.indexer.label_flags import having
 from citemesh.indexer.settings import WRITTEN_BY_PYTHON
+from citemesh.learners.neighbours import thinned
 from citemesh.learners.ranker import Ranker
 from citemesh.learners.stored_matrices import load_matrix, save_matrix
 from citemesh.learners.svm import Svms
@@ -127,7 +128,8 @@ class Indexer(Model):
                 steps.store_incoming_stems(scratch, citing)
             collect_values(scratch)
             vectors = text_vectors(scratch, doc_ids)
-            near = steps.store_neighbours(scratch, doc_ids, vectors, self.index, count_neighbours)
+            queries = thinned(vectors, self.card["settings"]["max_search_features"])
+            near = steps.store_neighbours(scratch, doc_ids, queries, self.index, count_neighbours)
             added = []
             if cited_headings:
                 with reading(cited_headings) as cited:

@@ -36,6 +36,7 @@ class Settings:
     statistics_documents: int = 200_000
     max_features: int = 1_000_000
     max_postings: int = 500  # A feature lists only the documents in which it weighs most.
+    max_search_features: int = 90  # A search uses only the weightiest of a document's.
     # Past the rankers' documents, a rough search finds the SVMs' wrong examples.
     example_neighbours: int = 12
     example_weight_floor: float = 0.08

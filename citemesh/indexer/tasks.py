@@ -16,7 +16,7 @@ from scipy import sparse
 from citemesh.indexer import label_flags, steps
 from citemesh.indexer.settings import Settings
 from citemesh.indexer.shelf import Shelf
-from citemesh.learners.neighbours import nearest
+from citemesh.learners.neighbours import nearest, thinned
 from citemesh.learners.ranker import Ranker
 from citemesh.learners.stored_matrices import load_matrix
 from citemesh.learners.svm_fitting import Examples, Labels, fit_blocks
@@ -85,7 +85,8 @@ class Tasks:
         with self._opened(batch, *_OF_THE_POOL) as scratch:
             count = self._settings.count_neighbours
             scratch.set_variable("count_neighbours", count)
-            near = steps.store_neighbours(scratch, batch.doc_ids, vectors[batch.rows], index, count)
+            queries = thinned(vectors[batch.rows], self._settings.max_search_features)
+            near = steps.store_neighbours(scratch, batch.doc_ids, queries, index, count)
             added = []
             if self._settings.cited_headings:
                 added.append(steps.add_cited_papers(scratch, scratch.warehouse, withheld=None))

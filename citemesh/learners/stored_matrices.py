@@ -3,12 +3,12 @@
 import itertools
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from citemesh.learners.neighbours import thinned
 from citemesh.resources import memory_bytes
 
 Rows = tuple[NDArray[np.integer], sparse.csr_array]  # Some rows' numbers, and those rows.
@@ -54,18 +54,9 @@ def save_transposed(stem: Path, matrix: sparse.csr_array, most: int | None = Non
     ends = np.searchsorted(lengths.cumsum(), range(step, matrix.nnz, step))
     for first, last in itertools.pairwise(np.unique([0, *ends, len(lengths)])):
         columns = matrix[:, first:last].T.tocsr()
-        for column in np.flatnonzero(lengths[first:last] > kept[first:last]):
-            _thin(columns.data[columns.indptr[column] : columns.indptr[column + 1]], kept.max())
-        if most:
-            columns.eliminate_zeros()
-        _write(stem, slice(starts[first], starts[last]), columns)
-
-
-def _thin(values: NDArray[Any], count: int) -> None:
-    sizes = np.abs(values)
-    floor = np.partition(sizes, -count)[-count]
-    values[np.flatnonzero(sizes == floor)[count - np.count_nonzero(sizes > floor) :]] = 0
-    values[sizes < floor] = 0
+        _write(
+            stem, slice(starts[first], starts[last]), thinned(columns, most) if most else columns
+        )
 
 
 def _allocate(
