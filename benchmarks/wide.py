@@ -67,6 +67,7 @@ _ARGUMENTS = {
     "phrases": "'some_phrases'",
     "searched_tokens": "'chosen_tokens'",
     "marked_text": "marked_text",
+    "incoming_sections": "[{{'part': part, 'paragraphs': [marked_text]}}]",
     "text": "marked_text",
     "title": "marked_text",
     "term": "left(marked_text, 9)",
