@@ -6,9 +6,9 @@ from citemesh.fetch.eutils import RECORDS_PER_REQUEST
 from citemesh.fetch.mesh import TYPICAL_BYTES
 from citemesh.fetch.sample import COUNT_DAYS, Sample
 
-# Per record: sizes and times on real abstracts, rounded up since recent records are longer.
-_XML_BYTES, _STORED_BYTES, _MEMORY_BYTES, _COMPUTING_SECONDS = 25_000, 15_000, 60_000, 0.005
-_FIXED_DISK_BYTES, _FIXED_MEMORY_BYTES = 150e6, 1.3e9
+# Per record: as in docs/scale.md, rounded up. The disk includes what training needs meanwhile.
+_XML_BYTES, _STORED_BYTES, _MEMORY_BYTES, _COMPUTING_SECONDS = 25_000, 25_000, 30_000, 0.003
+_FIXED_DISK_BYTES, _FIXED_MEMORY_BYTES, _MAX_MEMORY_BYTES = 2e9, 1.5e9, 6e9
 # An assumption: NCBI's speed has not been measured.
 _SECONDS_PER_REQUEST = 3
 
@@ -26,7 +26,7 @@ def estimate(sample: Sample) -> Costs:
     return Costs(
         download_bytes=TYPICAL_BYTES + sample.size * _XML_BYTES,
         disk_bytes=_FIXED_DISK_BYTES + sample.size * _STORED_BYTES,
-        memory_bytes=_FIXED_MEMORY_BYTES + sample.size * _MEMORY_BYTES,
+        memory_bytes=min(_FIXED_MEMORY_BYTES + sample.size * _MEMORY_BYTES, _MAX_MEMORY_BYTES),
         download_minutes=1 + round(count_requests * _SECONDS_PER_REQUEST / 60),
         computing_minutes=1 + round(sample.size * _COMPUTING_SECONDS / 60),
     )
