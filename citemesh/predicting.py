@@ -31,7 +31,7 @@ from citemesh.store.batches import batch_slices, count_batch_threads, count_batc
 from citemesh.store.database import Database
 from citemesh.store.handle import WarehouseHandle
 from citemesh.store.selection import DocIds
-from citemesh.store.staging import record_batches, staged
+from citemesh.store.staging import record_tables, staged
 
 _BYTES_PER_WORD = 7
 
@@ -71,7 +71,7 @@ def predict_files(
     sources, options = find_sources(paths), dataclasses.replace(options, with_labels=False)
 
     def tables() -> Iterator[pa.Table]:
-        return (batch["record"] for batch in record_batches(read_units(sources, options, progress)))
+        return record_tables(read_units(sources, options, progress))
 
     return _predict_tables(model, tables, policy)
 
@@ -145,7 +145,7 @@ class _Predictor:
 
     def of_records(self, task: tuple[int, pa.Table]) -> Predictions:
         count_before, records = task
-        with staged([{"record": records}]) as (staging, doc_ids):
+        with staged(records) as (staging, doc_ids):
             return self._predict(staging, doc_ids, count_before).renumbered(count_before)
 
     def _predict(self, warehouse: Database, doc_ids: DocIds, count_before: int = 0) -> Predictions:

@@ -1,5 +1,6 @@
 """Records that are only scored must look as they would in a warehouse."""
 
+import pyarrow as pa
 from articles import jats, section
 from corpus import article, article_set
 
@@ -10,8 +11,7 @@ from citemesh.readers.units import read_units
 from citemesh.store import sql_files, staging, warehouse_file
 
 
-def test_staged_records_equal_loaded_ones(warehouse, write, monkeypatch):
-    monkeypatch.setattr(staging, "STATEMENT_BYTES", 1)
+def test_staged_records_equal_loaded_ones(warehouse, write):
     body = section("Methods", "As in [1], and [2].", "Next one.", section("Deeper", "End [1]"))
     abstract = "<abstract><p>First [2].</p><p>Second.</p></abstract>"
     files = [
@@ -20,8 +20,8 @@ def test_staged_records_equal_loaded_ones(warehouse, write, monkeypatch):
     ]
     warehouse.ingest(files)
     units = [read_units(find_sources([file]), ReadOptions(), silent) for file in files]
-    batches = [batch for each in units for batch in staging.record_batches(each)]
-    with staging.staged(batches) as (staged, ids), warehouse_file.reading(warehouse.path) as loaded:
+    records = pa.concat_tables(table for each in units for table in staging.record_tables(each))
+    with staging.staged(records) as (staged, ids), warehouse_file.reading(warehouse.path) as loaded:
         staged.select(ids)
         loaded.select(ids)
         for name in ("documents", "sections", "paragraphs", "tokens", "citations"):

@@ -129,17 +129,18 @@ class Indexer(Model):
             collect_values(scratch)
             vectors = text_vectors(scratch, doc_ids)
             queries = thinned(vectors, self.card["settings"]["max_search_features"])
-            near = steps.store_neighbours(scratch, doc_ids, queries, self.index, count_neighbours)
             added = []
             if cited_headings:
                 with reading(cited_headings) as cited:
                     added.append(steps.add_cited_papers(scratch, cited, withheld))
-            steps.store_neighbour_labels(scratch, self.label_flags, near, *added)
+            steps.store_neighbours(
+                scratch, doc_ids, queries, self.index, self.label_flags, count_neighbours, *added
+            )
             pool = steps.signals(scratch, "pool")
             scores = self.svms.score(
                 vectors, row_numbers(pool, doc_ids), pool["label_id"].to_numpy()
             )
-            steps.store_scores(scratch, "svm_scores", pool, svm_score=scores)
+            steps.store_svm_scores(scratch, pool, scores)
             steps.store_ranking(
                 scratch, self.first_ranker, "first_signals", "first_scores", "first_score"
             )

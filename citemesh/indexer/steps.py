@@ -54,21 +54,16 @@ def store_neighbours(
     doc_ids: DocIds,
     vectors: sparse.csr_array,
     index: sparse.csr_array,
+    flags: sparse.csr_array,
     count: int,
-) -> np.ndarray:
-    """Returns the `row_no` of each."""
+    *added: pa.Table,
+) -> None:
+    """Also the labels of those and of the cited training documents, with any `added`."""
     # A few spare ones, since training drops each document itself and its duplicates.
     found = nearest(vectors, index, count + 4)
     similar = {"doc_id": doc_ids[found.row], "row_no": found.col, "similarity": found.data}
     scratch.store("similar_documents", pa.table(similar))
-    return found.col
-
-
-def store_neighbour_labels(
-    scratch: Scratch, flags: sparse.csr_array, similar: np.ndarray, *added: pa.Table
-) -> None:
-    """The labels of the similar and the cited training documents, and any `added`."""
-    row_nos = np.union1d(similar, scratch.table("cited_papers")["row_no"].to_numpy())
+    row_nos = np.union1d(found.col, scratch.table("cited_papers")["row_no"].to_numpy())
     known = label_flags.unpacked(flags, row_nos[row_nos >= 0])
     scratch.store("neighbour_labels", pa.concat_tables([known, *added]))
 
@@ -85,10 +80,10 @@ def add_cited_papers(scratch: Scratch, warehouse: Database, withheld: pa.Table |
     return scratch.arrow(sql_files.script("training/added_labels"))
 
 
-def store_scores(scratch: Scratch, name: str, pairs: pl.DataFrame, **scores: np.ndarray) -> None:
+def store_svm_scores(scratch: Scratch, pairs: pl.DataFrame, scores: np.ndarray) -> None:
     keys = {key: pairs[key].to_numpy() for key in KEYS}
-    columns = {column: pa.array(values, from_pandas=True) for column, values in scores.items()}
-    scratch.store(name, pa.table(keys | columns))  # With null for NaN.
+    with_nulls = pa.array(scores, from_pandas=True)  # In place of NaN.
+    scratch.store("svm_scores", pa.table(keys | {"svm_score": with_nulls}))
 
 
 def signals(scratch: Scratch, name: str) -> pl.DataFrame:

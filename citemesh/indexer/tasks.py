@@ -86,11 +86,10 @@ class Tasks:
             count = self._settings.count_neighbours
             scratch.set_variable("count_neighbours", count)
             queries = thinned(vectors[batch.rows], self._settings.max_search_features)
-            near = steps.store_neighbours(scratch, batch.doc_ids, queries, index, count)
             added = []
             if self._settings.cited_headings:
                 added.append(steps.add_cited_papers(scratch, scratch.warehouse, withheld=None))
-            steps.store_neighbour_labels(scratch, flags, near, *added)
+            steps.store_neighbours(scratch, batch.doc_ids, queries, index, flags, count, *added)
             pool = steps.signals(scratch, "pool")
         rows, ones = row_numbers(pool, batch.doc_ids), np.ones(len(pool), np.int8)
         self._put_rows(batch, "pool_cells", self._by_label(batch, rows, pool["label_id"], ones))
@@ -158,7 +157,7 @@ class Tasks:
     def _store_svm_scores(self, scratch: Scratch, batch: Batch) -> None:
         cells = self._matrix("svm_scores")[batch.rows].tocoo()
         pairs = pl.DataFrame({"doc_id": batch.doc_ids[cells.row], "label_id": cells.col})
-        steps.store_scores(scratch, "svm_scores", pairs, svm_score=cells.data)
+        steps.store_svm_scores(scratch, pairs, cells.data)
 
     def _by_label(
         self, batch: Batch, rows: np.ndarray, labels: pl.Series, values: np.ndarray

@@ -197,10 +197,6 @@ class Scratch(Database):
         with warehouse.selecting(doc_ids):
             return warehouse.arrow(query)
 
-    def plan(self, names: Iterable[str], given: Iterable[str]) -> list[str]:
-        """The inputs and definitions that these relations need, in order, beyond the given ones."""
-        return plan(self.definitions, names, given, self.tables)
-
     def needed_later(
         self, names: Iterable[str], learned: Iterable[str] = (), given: Iterable[str] = ()
     ) -> tuple[list[str], dict[str, str]]:
@@ -239,7 +235,7 @@ class Scratch(Database):
 
     def learn_for(self, names: Iterable[str]) -> None:
         """Let the annotators that these relations need learn from the chosen documents."""
-        for name in self.plan(names, given=()):
+        for name in plan(self.definitions, names, ready_made=self.tables):
             if name in ANNOTATORS and ANNOTATORS[name].learns:
                 self.build(*ANNOTATORS[name].reads)
                 self._learn(ANNOTATORS[name])
@@ -270,7 +266,10 @@ def plan(
     given: Iterable[str] = (),
     ready_made: Iterable[str] = (),
 ) -> list[str]:
-    """As `Scratch.plan`. The `ready_made` relations are listed, but need nothing."""
+    """The inputs and definitions that these relations need, in order, beyond the given ones.
+
+    The `ready_made` relations are listed, but need nothing.
+    """
     given = set(given)
     order = sql_files.dependency_order(names, _reader(definitions, {*given, *ready_made}))
     return [name for name in order if name not in given]

@@ -21,7 +21,7 @@ _ADDED_COLUMNS = ["is_stub", "words", "piece_lengths"]
 
 def tokenised(batch: Batch, text_where: str | None = None) -> Batch:
     """The batch with the words of its records. Those outside `text_where` become stubs."""
-    if "record" not in batch or "words" in batch["record"].column_names:
+    if "record" not in batch:
         return batch
     records = batch["record"]
     is_stub = np.full(len(records), text_where is not None)
