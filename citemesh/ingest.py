@@ -16,7 +16,7 @@ from citemesh.readers.sources import find_sources
 from citemesh.readers.units import FileRead, Unit, read_units
 from citemesh.store import warehouse_file
 from citemesh.store.database import Database
-from citemesh.store.loading import DROPPED, load_unit
+from citemesh.store.loading import load_unit, settle_absent_records
 from citemesh.store.tokenising import check_text_where, tokenised
 
 
@@ -24,7 +24,7 @@ from citemesh.store.tokenising import check_text_where, tokenised
 class IngestReport:
     count_files: int = 0
     count_unchanged_files: int = 0
-    count_dropped_records: int = 0  # Removed, since their edited file no longer holds them.
+    count_absent_records: int = 0  # That their file no longer holds. Only `prune` removes them.
     counts: Counter[str] = field(default_factory=Counter)  # Of items read: record, deletion, ...
     failures: list[str] = field(default_factory=list)  # Named files that did not load.
     rejections: list[str] = field(default_factory=list)  # Also kept in the table `rejections`.
@@ -37,11 +37,12 @@ def ingest_into(
     options: ReadOptions | None = None,
     progress: Progress = silent,
     text_where: str | None = None,
+    prune: bool = False,
 ) -> IngestReport:
     """As `ingest`, into the warehouse at `path`."""
     if path.exists():
         with warehouse_file.writing(path) as database:
-            return ingest(database, paths, options, progress, text_where)
+            return ingest(database, paths, options, progress, text_where, prune)
     # No file can be loaded already, so parsing need not wait while the warehouse is made.
     history = _History(set(), text_where)
     with _reading(paths, options, progress, history) as units, warehouse_file.writing(path) as made:
@@ -54,13 +55,16 @@ def ingest(
     options: ReadOptions | None = None,
     progress: Progress = silent,
     text_where: str | None = None,
+    prune: bool = False,
 ) -> IngestReport:
     latest_digests = (
         "select arg_max(digest, load_id) from loads where format is not null group by path"
     )
     history = _History({digest for (digest,) in database.rows(latest_digests)}, text_where)
     with _reading(paths, options, progress, history) as units:
-        return _load(database, units, history)
+        report = _load(database, units, history)
+    report.count_absent_records = settle_absent_records(database, history.paths_read, prune)
+    return report
 
 
 @dataclass
@@ -102,7 +106,6 @@ def _load(database: Database, units: Iterable[Unit], history: _History) -> Inges
             unit.files[0].fault, unit.files[0].format_name = str(error), None
             with database.transaction():
                 counts = load_unit(database, Unit(unit.files))
-        report.count_dropped_records += counts.pop(DROPPED, 0)
         report.counts += counts
         report.count_files += sum(not file.fault for file in unit.files)
         history.paths_read.extend([file.name for file in unit.files if file.fault])

@@ -101,26 +101,53 @@ def test_own_ids_are_scoped_by_file(warehouse, write, rows):
         assert set(rows("select own_id, title from documents")) == {("1", title), ("1", "b")}
 
 
+def version(cells):
+    """Rows as id:title:abstract, with a hyphen for a space."""
+    rows = [[cell.replace("-", " ") or None for cell in row.split(":")] for row in cells.split()]
+    return json_lines(dict(zip(["id", "title", "abstract"], row, strict=False)) for row in rows)
+
+
 @pytest.mark.parametrize(
-    ("before", "after", "held"),
+    ("before", "after", "kept", "pruned"),
     [
-        ("1:A 2:B 3:C", "1:A 3:D", "A D"),
-        (":A :B :C", ":A :D", "A D"),
-        (":A", ":A:edited", "A"),
-        (":A :B :C", ":C :D :E", "A B C D E"),  # Another export under the same name.
-        ("1:A 2:B 3:C 4:D", "1:A 2:B 3::", "A B D"),  # The rejected row leaves a doubt.
+        ("1:A 2:B 3:C", "1:A 3:D", "A B D", "A D"),
+        (":A :B :C", ":B :C :D", "A B C D", "B C D"),  # A rolling export.
+        (":A", ":A:added", "A", "A"),
+        (":A:one-two", "7:A:one-two", "A", "A"),
+        (":Rtas:one-two-three-four", ":Rats:one-two-three-four", "Rats", "Rats"),
+        (":A:one-two-three", ":A:four-five-six", "A A", "A"),  # Two editorials.
+        (":A:one :A:one-two", ":A:one-two", "A A", "A"),  # An unchanged row rewords nothing.
+        ("1:A:one-two", "2:A:one-two", "A A", "A"),
+        ("1:A 2:B 3:C 4:D", "1:A 2:B 3::", "A B D", "A B D"),  # The rejected row leaves a doubt.
     ],
 )
-def test_the_warehouse_follows_an_edited_file(warehouse, write, rows, before, after, held):
-    warehouse.ingest(write("other.jsonl", json_lines([{"id": 2, "title": "Z"}])))
-    for version in (before, after):
-        cells = [[cell or None for cell in row.split(":")] for row in version.split()]
-        records = [dict(zip(["id", "title", "abstract"], row, strict=False)) for row in cells]
-        warehouse.ingest(write("mine.jsonl", json_lines(records)))
-    assert [title for (title,) in rows("select title from documents order by 1")] == [
-        *held.split(),
-        "Z",
-    ]
+def test_only_prune_removes_what_a_file_lacks(warehouse, write, rows, before, after, kept, pruned):
+    def titles():
+        return " ".join(title for (title,) in rows("select title from documents order by 1"))
+
+    for cells in ("1:Y 2:Z", "1:Y"):
+        warehouse.ingest(write("other.jsonl", version(cells)))
+    warehouse.ingest(write("mine.jsonl", version(before)))
+    path = write("mine.jsonl", version(after))
+    count_absent = len(kept.split()) - len(pruned.split())
+    assert warehouse.ingest(path).count_absent_records == count_absent
+    assert titles() == f"{kept} Y Z"
+    assert warehouse.ingest(path, prune=True).count_absent_records == count_absent
+    assert titles() == f"{pruned} Y Z"
+
+
+def test_pruning_is_offered_and_unlinks_references(warehouse, write, rows, cli):
+    cited = "<ArticleIdList><ArticleId IdType='pubmed'>2</ArticleId></ArticleIdList>"
+    references = f"<ReferenceList><Reference>{cited}</Reference></ReferenceList>"
+    cli("ingest", write("a.xml", article_set(article(1, in_data=references))))
+    for pmids in ((2, 3), (3,)):
+        path = write("mine.jsonl", json_lines({"pmid": pmid, "title": "T"} for pmid in pmids))
+        said = cli("ingest", path).err
+    assert "Kept 1 record that the files no longer hold; --prune" in said
+    assert rows("select cited_id from citations") == [(2,)]
+    assert "Removed 1 record" in cli("ingest", path, "--prune").err
+    assert rows("select cited_id from citations") == [(None,)]
+    assert rows("select pmid from documents order by 1") == [(1,), (3,)]
 
 
 def test_of_two_files_of_the_user_the_later_saved_wins(warehouse, write, rows):

@@ -45,14 +45,16 @@ class Warehouse:
         progress: Progress = silent,
         *,
         text_where: str | None = None,
+        prune: bool = False,
     ) -> IngestReport:
         """Load files, folders and archives. The report lists what did not load.
 
         Records outside the condition `text_where` keep only ids, title, headings and references.
+        With `prune`, records that these files held before and no longer hold are removed.
         """
         from citemesh.ingest import ingest_into
 
-        return ingest_into(self.path, listed(paths), options, progress, text_where)
+        return ingest_into(self.path, listed(paths), options, progress, text_where, prune)
 
     def sql(self, query: str, parameters: Sequence[Any] | None = None) -> pl.DataFrame:
         """Run a read-only query. Files beside the warehouse, such as `runs`, appear as views."""

@@ -15,7 +15,6 @@ from citemesh.store.records import number_words, store_records
 
 STATEMENT_BYTES = 24 << 20
 SLICE_DOCUMENTS = 50_000
-DROPPED = "dropped"  # Among a unit's counts: the records that an edited file no longer holds.
 _BULK_KINDS = {"umls_name", "umls_relation", "umls_type", "citation_pair"}
 _STORING_MEMORY, _BULK_MEMORY = 2 * 10**9, 10**9
 _IS_RELOAD = """
@@ -60,6 +59,17 @@ def load_unit(database: Database, unit: Unit) -> Counter[str]:
     return counts
 
 
+def settle_absent_records(database: Database, paths: Sequence[str], prune: bool) -> int:
+    """Count the records that these files no longer hold; with `prune`, remove them too."""
+    database.execute(sql_files.script("load/find_absent_records"), [paths])
+    count: int = database.value("select count(*) from removed_records")
+    if count and prune:
+        with database.transaction():
+            database.run("load/begin_unit")
+            _rebuild_documents(database)
+    return count
+
+
 def store_batch(database: Database, batch: Batch, files: Sequence[FileRead]) -> None:
     with database.lend(incoming_files=_files_table(database, files)):
         for kind, table in batch.items():
@@ -80,17 +90,22 @@ def _settle(database: Database, counts: Counter[str]) -> None:
     if counts["record"] or counts["deletion"]:
         database.run("load/find_obsolete_records")
         if database.value(_IS_RELOAD):
-            counts[DROPPED] = database.value(sql_files.script("load/find_dropped_records"))
-        if database.value("select exists (from removed_records)"):
-            database.run("load/remove_obsolete_records")
-        database.run("load/identify_documents")
-        database.set_variable("slice_documents", SLICE_DOCUMENTS)
-        for slice_no in range(database.value(sql_files.script("load/slice_documents"))):
-            database.set_variable("slice_no", slice_no)
-            database.run("load/assemble_documents")
-        database.run("load/resolve_references")
+            database.run("load/find_reworded_records")
+        _rebuild_documents(database)
     if database.value(_HAS_HEADING_NAMES):
         database.run("load/resolve_heading_names")
+
+
+def _rebuild_documents(database: Database) -> None:
+    """Those that have a new record, or one in `removed_records`."""
+    if database.value("select exists (from removed_records)"):
+        database.run("load/remove_obsolete_records")
+    database.run("load/identify_documents")
+    database.set_variable("slice_documents", SLICE_DOCUMENTS)
+    for slice_no in range(database.value(sql_files.script("load/slice_documents"))):
+        database.set_variable("slice_no", slice_no)
+        database.run("load/assemble_documents")
+    database.run("load/resolve_references")
 
 
 def _limit_memory(database: Database, limit_bytes: float) -> None:

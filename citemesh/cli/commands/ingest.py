@@ -28,6 +28,10 @@ def command(
             "The others keep their ids, title, headings and references.",
         ),
     ] = None,
+    prune: Annotated[
+        bool,
+        typer.Option("--prune", help="Remove the records that your files no longer hold."),
+    ] = False,
 ) -> None:
     """Load articles and vocabularies into the warehouse.
 
@@ -40,7 +44,11 @@ def command(
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with workers_for(paths), shown_progress() as progress:
         store = citemesh.open_warehouse(warehouse)
-        report = store.ingest(paths, read_options(sheet, column), progress, text_where=text_where)
+        options = read_options(sheet, column)
+        report = store.ingest(paths, options, progress, text_where=text_where, prune=prune)
+    if report.count_absent_records:
+        absent = f"{counted(report.count_absent_records, 'record')} that the files no longer hold"
+        notice(f"Removed {absent}" if prune else f"Kept {absent}; --prune removes those")
     conclude(report, store.path)
 
 
@@ -56,8 +64,6 @@ def conclude(report: "IngestReport", warehouse: Path) -> None:
                 f"{counted(len(names), 'heading name')} matched no descriptor "
                 f"({'; '.join(names[:_SHOWN])}); the view `unresolved_headings` lists them"
             )
-    if report.count_dropped_records:
-        print(f"Removed {counted(report.count_dropped_records, 'record')} no longer in the files")
     if report.count_unchanged_files:
         print(f"Skipped {counted(report.count_unchanged_files, 'file')} already loaded")
     for rejection in report.rejections[:_SHOWN]:
