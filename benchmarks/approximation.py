@@ -2,7 +2,11 @@
 
 import tempfile
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
 
 import citemesh
 from benchmarks.harness import parser, publish
@@ -12,6 +16,8 @@ from citemesh.indexer.settings import Settings
 from citemesh.lab.significance import paired_bootstrap
 from citemesh.learners.svm import SvmSettings
 
+# On 400 articles, the order in which the SVMs meet their examples moves F as much as a limit may.
+SEEDS = range(5)
 _NONE = 10**9
 UNLIMITED = Settings(
     **dict.fromkeys(("ranker_documents", "statistics_documents", "max_features"), _NONE),
@@ -28,20 +34,43 @@ def lowered(count: int) -> Settings:
     return replace(Settings(), **limits, svm=SvmSettings(max_examples=count // 2))
 
 
-def column(warehouse: citemesh.Warehouse, train: str, *test: object) -> list[str]:
-    def evaluated(settings: Settings) -> tuple:
-        model = warehouse.train(train, settings=settings)
-        evaluation = model.evaluate(*test)
-        return model.card, evaluation, evaluation.candidates.filter("is_suggested")
+class Outcome(NamedTuple):
+    """A heading counts once for each seed, so a document is resampled with all its runs."""
 
-    card, exact, exact_suggestions = evaluated(UNLIMITED)
-    cells = [f"{exact.metrics.overall['micro_f']:.4f}"]
-    for settings in (Settings(), lowered(card["trained_on"]["count_documents"])):
-        _, evaluation, suggestions = evaluated(settings)
-        change = paired_bootstrap(exact.gold, exact_suggestions, suggestions)
-        interval = f"{change.gain:+.4f}, {change.low:+.4f} to {change.high:+.4f}"
-        cells.append(f"{evaluation.metrics.overall['micro_f']:.4f} ({interval})")
-    return cells
+    gold: pl.DataFrame
+    suggestions: pl.DataFrame
+    f_scores: list[float]
+    count_trained: int
+
+
+def evaluated(
+    warehouse: citemesh.Warehouse, train: str, test: tuple, settings: Settings
+) -> Outcome:
+    gold, suggestions, f_scores = [], [], []
+    for seed in SEEDS:
+        seeded = replace(settings, svm=replace(settings.svm, seed=seed))
+        model = warehouse.train(train, settings=seeded)
+        evaluation = model.evaluate(*test)
+        pair = ("doc_id", pl.col("descriptor_ui") + f"/{seed}")
+        gold.append(evaluation.gold.select(pair))
+        suggestions.append(evaluation.candidates.filter("is_suggested").select(pair))
+        f_scores.append(evaluation.metrics.overall["micro_f"])
+        print(f"seed {seed}: {f_scores[-1]:.4f}", flush=True)
+    count_trained = model.card["trained_on"]["count_documents"]
+    return Outcome(pl.concat(gold), pl.concat(suggestions), f_scores, count_trained)
+
+
+def rows(name: str, warehouse: citemesh.Warehouse, train: str, *test: object) -> list[list[str]]:
+    run = partial(evaluated, warehouse, train, test)
+    exact = run(UNLIMITED)
+    limited = {"Defaults": run(Settings()), "Lowered": run(lowered(exact.count_trained))}
+    table = []
+    for limits, outcome in ({"None": exact} | limited).items():
+        change = paired_bootstrap(exact.gold, exact.suggestions, outcome.suggestions)
+        interval = f"{change.gain:+.4f} ({change.low:+.4f} to {change.high:+.4f})"
+        each = ", ".join(f"{f_score:.4f}" for f_score in outcome.f_scores)
+        table.append([name, limits, f"{change.second:.4f}", interval * (limits in limited), each])
+    return table
 
 
 if __name__ == "__main__":
@@ -49,8 +78,8 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         warehouse = citemesh.open_warehouse(Path(folder, "citemesh.duckdb"))
         warehouse.ingest([data / "mesh", demo_file()])
-        seventies = column(warehouse, TRAIN_1970S, warehouse, TEST_1970S)
+        table = rows("1970s", warehouse, TRAIN_1970S, warehouse, TEST_1970S)
         warehouse.ingest(data / "abstracts")
-        mti = column(warehouse, "abstract is not null", data / "mti" / "test.jsonl.gz")
-    rows = zip(("No limits", "Defaults", "Limits lowered"), seventies, mti, strict=True)
-    publish("scale.md", "approximation", ["Micro-F", "1970s", "MTI"], rows)
+        table += rows("MTI", warehouse, "abstract is not null", data / "mti" / "test.jsonl.gz")
+    header = ["Benchmark", "Limits", "Micro-F", "Change (95% interval)", "Each seed"]
+    publish("scale.md", "approximation", header, table)
