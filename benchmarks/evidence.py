@@ -23,6 +23,15 @@ _RECORDS = f"""
         ) as "references"
     from documents where {_LABELLED} and {_IS_TEST} and pmid is not null
 """
+# The papers to load as stubs cite no indexed paper themselves, so their row scores none of them.
+_STUB_LINKS = """
+    with links as (
+        select citing_id, cited_id from citations
+        where citing_id in (select doc_id from headings)
+            and cited_id in (select doc_id from headings)
+    )
+    from links where cited_id > 0 and cited_id not in (select citing_id from links)
+"""
 
 
 def suggested(batches) -> pl.DataFrame:
@@ -30,12 +39,26 @@ def suggested(batches) -> pl.DataFrame:
     return pl.concat(frames).select("descriptor_ui", doc_id=pl.col("pmid").cast(pl.Int64))
 
 
+def through_stubs(
+    full: citemesh.Warehouse, sources: list[Path], training: str, records: pl.DataFrame
+) -> tuple[pl.Expr, pl.DataFrame, pl.DataFrame]:
+    links = full.sql(_STUB_LINKS)
+    warehouse = citemesh.open_warehouse(full.path.with_name("stubs.duckdb"))
+    warehouse.ingest(sources, text_where=f"coalesce(pmid, 0) not in {links['cited_id'].to_list()}")
+    model = warehouse.train(training, full.path.with_name("stubs"), cited_headings=True)
+    applies = pl.col("pmid").is_in(links["citing_id"].to_list())
+    citing = records.filter(applies).to_dicts()
+    before = suggested(model.predict_records(citing))
+    return applies, before, suggested(model.with_cited_headings(warehouse).predict_records(citing))
+
+
 def measure(data: Path, folder: Path) -> list[list[str]]:
     warehouse = citemesh.open_warehouse(folder / "citemesh.duckdb")
-    warehouse.ingest([data / "mesh", data / "abstracts"])
+    sources = [data / "mesh", data / "abstracts", data / "fulltext"]
+    warehouse.ingest(sources[:-1])
     plain_path = folder / "abstracts.duckdb"
     plain_path.write_bytes(warehouse.path.read_bytes())
-    warehouse.ingest(data / "fulltext")
+    warehouse.ingest(sources[-1])
 
     records = warehouse.sql(_RECORDS)
     trained_pmids = warehouse.sql(
@@ -53,6 +76,10 @@ def measure(data: Path, folder: Path) -> list[list[str]]:
     with_contexts = suggested(model.with_contexts(warehouse).predict_records(bare))
     comparisons = [
         ("Cited papers' headings", pl.col("references").list.len() > 0, without, with_references),
+        (
+            "The same, looked up in stubs",
+            *through_stubs(warehouse, sources, training, records),
+        ),
         ("Body text, beyond the references", pl.col("has_body"), with_references, with_body),
         ("Citing passages", pl.col("has_contexts"), without, with_contexts),
         (

@@ -125,6 +125,8 @@ def _engine() -> duckdb.DuckDBPyConnection:
         }
     )
     engine.execute("set enable_external_access = false")
-    for macro in ("spaced_words", "without_sentinels", "title_of", "abstract_of"):
-        engine.execute(sql_files.script(f"text/{macro}"))
+    macros = sql_files.layer("text")
+    read = {"spaced_words", *sql_files.names_read(sql_files.script("load/record_fields"))}
+    for name in sql_files.creation_order(macros, sorted(read & macros.keys())):
+        engine.execute(macros[name])
     return engine

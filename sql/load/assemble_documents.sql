@@ -120,9 +120,7 @@ select
     texts.abstract,
     bodies.doc_id is not null as has_body,
     merged.has_stub and texts.doc_id is null and bodies.doc_id is null as is_stub,
-    text_number(lower(
-        concat_ws(' ', coalesce(texts.title, merged.stub_title), texts.abstract)
-    )) as text_key,
+    text_key(coalesce(texts.title, merged.stub_title), texts.abstract) as text_key,
     title_key(coalesce(texts.title, merged.stub_title)) as title_key,
     -- The markers in a body point into that record's own list.
     case

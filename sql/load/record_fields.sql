@@ -12,6 +12,6 @@ select
     journal_id,
     indexing_method,
     publication_types,
-    list_contains(list_transform(sections, lambda entry: entry['part']), 'body') as has_body,
+    includes_body(sections) as has_body,
     len(headings) > 0 as has_headings
 from incoming_record;

@@ -15,6 +15,6 @@ select
     record_id as references_record_id,
     title_of(sections) as title,
     abstract_of(sections) as abstract,
-    list_contains(list_transform(sections, lambda item: item['part']), 'body') as has_body,
-    text_number(lower(concat_ws(' ', title, abstract))) as text_key
+    includes_body(sections) as has_body,
+    text_key(title, abstract) as text_key
 from incoming_record;
