@@ -11,6 +11,7 @@ from benchmarks.synthetic import Recombiner
 SIZES = (15_000, 150_000, 1_000_000)
 _PREDICTED = 15_000
 _UPDATED = 10_000  # Half revise records that are there, and half are new.
+_COUNTED_FAMILIES = ("stems", "stem_bigrams", "matched_descriptors")
 
 
 def measure(corpus: Recombiner, data: Path, folder: Path, size: int, *options: str) -> list[str]:
@@ -26,7 +27,9 @@ def measure(corpus: Recombiner, data: Path, folder: Path, size: int, *options: s
     update = corpus.write(files, _UPDATED, first_pmid=size - _UPDATED // 2 + 1)
     run("ingest", data / "mesh")
     ingest, train = run("ingest", *records), run("train")
-    predict = run("predict", *unseen, "--output", home / "predicted.jsonl")
+    features = run("features", *_COUNTED_FAMILIES, "--sample", 0)
+    predictions = [run("predict", *unseen, "--output", home / f"{n}.jsonl") for n in range(3)]
+    predict = sorted(predictions)[1]
     warehouse_bytes = (home / "citemesh.duckdb").stat().st_size
     model_bytes = sum(file.stat().st_size for file in (home / "models").rglob("*"))
     growth = citemesh.open_warehouse(home / "citemesh.duckdb").sql("""
@@ -36,6 +39,7 @@ def measure(corpus: Recombiner, data: Path, folder: Path, size: int, *options: s
         "{:,} / {:,}".format(*growth.row(0)),
         *_costs(ingest, size),
         f"{run('ingest', *update).seconds:.1f} s",
+        *_costs(features, size),
         *_costs(train, size),
         f"{train.disk_megabytes / 1000:.1f} GB",
         *_costs(predict, _PREDICTED),
@@ -53,14 +57,8 @@ def _costs(run: Run, count: int) -> list[str]:
 _ROWS = (
     *("Distinct words / headings", "Ingest", "Ingest, memory"),
     f"Then an update of {_UPDATED:,} records",
-    *(
-        "Training",
-        "Training, memory",
-        "Training, disk",
-        f"Predicting {_PREDICTED:,}",
-        "Predicting, memory",
-    ),
-    "Warehouse / model",
+    *("Counting features", "Counting, memory", "Training", "Training, memory", "Training, disk"),
+    *(f"Predicting {_PREDICTED:,}", "Predicting, memory", "Warehouse / model"),
 )
 
 if __name__ == "__main__":

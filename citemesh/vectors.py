@@ -8,7 +8,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from citemesh.errors import InputError
 from citemesh.features import values
 from citemesh.features.errors import FeatureError
 from citemesh.features.families import Family
@@ -62,15 +61,9 @@ def learn_vocabulary(scratch: Scratch) -> None:
 
 def to_sparse(cells: pl.DataFrame, doc_ids: DocIds, count_columns: int) -> sparse.csr_array:
     """From (doc_id, column_no, value) rows, given the ids of the matrix's rows."""
-    check_size(len(cells))
     positions = (row_numbers(cells, doc_ids), cells["column_no"].cast(pl.Int32).to_numpy())
     filling = cells["value"].cast(pl.Float32).to_numpy()
     return sparse.csr_array((filling, positions), shape=(len(doc_ids), count_columns))
-
-
-def check_size(count_values: int) -> None:
-    if count_values > np.iinfo(np.int32).max:  # liblinear and the kernels index with 32 bits.
-        raise InputError("the matrix has over 2^31 values; choose fewer documents with --where")
 
 
 def row_numbers(frame: pl.DataFrame, doc_ids: DocIds) -> np.ndarray:

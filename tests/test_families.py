@@ -13,6 +13,7 @@ from sklearn.svm import LinearSVC
 import citemesh
 from citemesh import vectors
 from citemesh.errors import InputError
+from citemesh.features import space
 from citemesh.features.families import built_in_families
 
 EXTRA_TERMS = [
@@ -184,7 +185,7 @@ def test_bigint_columns_give_32_bit_indices_and_too_many_values_are_refused():
     cells = pl.DataFrame({"doc_id": [2**40], "column_no": [1], "value": [3]})
     assert vectors.to_sparse(cells, np.array([5, 2**40]), 2).indices.dtype == np.int32
     with pytest.raises(InputError, match=r"2\^31"):
-        vectors.check_size(2**31)
+        space.check_size(2**31)
 
 
 def test_the_listing_has_every_family_with_its_coverage_or_its_fault(cases):

@@ -76,3 +76,13 @@ def test_a_query_that_cannot_spill_names_the_option(trained, cli, monkeypatch):
     monkeypatch.setattr("citemesh.store.database.memory_bytes", lambda: 100_000_000)
     outcome = cli("sql 'select len(list(range)) from range(50000000)'", *trained.options)
     assert "give a larger --memory" in outcome.err
+
+
+def test_a_matrix_beyond_the_memory_is_refused_but_can_be_counted(trained, cli, monkeypatch):
+    matrix = trained.warehouse.features("unigrams:tiab").matrix
+    monkeypatch.setattr("citemesh.features.space.memory_bytes", lambda: 10 * matrix.nnz)
+    outcome = cli("train --learner svm --features unigrams:tiab", *trained.options[:2])
+    assert "the matrix does not fit" in outcome.err
+    [counted] = trained.warehouse.families("unigrams:tiab", sample=0).to_dicts()
+    assert counted["count_features"] == matrix.shape[1]
+    assert counted["features_per_document"] == matrix.nnz / matrix.shape[0]

@@ -5,12 +5,13 @@ import re
 import numpy as np
 import polars as pl
 
+from citemesh.features import values
 from citemesh.features.errors import FeatureError
 from citemesh.features.families import Family, FeatureNames, built_in_families, choose_families
-from citemesh.features.space import learn_block
 from citemesh.progress import Progress
 from citemesh.store import sql_files
 from citemesh.store.database import Database
+from citemesh.store.scratch import Scratch
 from citemesh.store.selection import select_documents
 
 _DESCRIPTION = re.compile(r"^comment on view \w+ is\s+'((?:[^']|'')*)'", re.MULTILINE)
@@ -50,14 +51,21 @@ def describe_families(
             description = found[1].replace("''", "'") if found else "Your own."
             row = {"family": label, "description": description, "count_documents": len(doc_ids)}
             try:
-                block, names = learn_block(scratch, doc_ids, label, 1)
+                count_features, count_values, count_covered = _counts(scratch, Family.of(label))
             except FeatureError as error:
                 if name not in families:
                     raise
                 row["unavailable"] = str(error)
             else:
-                row["count_features"] = len(names)
-                row["features_per_document"] = block.nnz / len(doc_ids)
-                row["coverage"] = float(np.mean(np.diff(block.indptr) > 0))
+                row["count_features"] = count_features
+                row["features_per_document"] = count_values / len(doc_ids)
+                row["coverage"] = count_covered / len(doc_ids)
             rows.append(row)
     return pl.DataFrame(rows, _SCHEMA)
+
+
+def _counts(scratch: Scratch, family: Family) -> tuple[int, ...]:
+    values.column_types(scratch, family, as_view=True)
+    summary = sql_files.subquery("collecting/family_summary")
+    query = f"with family_rows as {values.rows_query(family)} from {summary}"
+    return scratch.rows(query, [family.name])[0]

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from scipy import sparse
 
+from citemesh.errors import InputError
 from citemesh.features import values
 from citemesh.features.families import (
     Choice,
@@ -20,13 +21,16 @@ from citemesh.features.families import (
     built_in_families,
     choose_families,
 )
+from citemesh.resources import memory_bytes
 from citemesh.store import sql_files
 from citemesh.store.database import Database
 from citemesh.store.scratch import Scratch
 from citemesh.store.selection import DocIds, select_documents
-from citemesh.vectors import check_size, to_sparse
+from citemesh.vectors import to_sparse
 
 Blocks = dict[str, sparse.csr_array]  # A matrix for each family's label.
+
+_BYTES_PER_VALUE = 100  # At the peak of building a matrix, with DuckDB's share beside it.
 
 
 @dataclass
@@ -128,7 +132,7 @@ def learn_block(
     scratch: Scratch, doc_ids: DocIds, label: str, min_documents: int
 ) -> tuple[sparse.csr_array, pl.Series]:
     """A family's matrix over the features of `min_documents` or more, and those, sorted."""
-    pieces, is_binary = _rows(scratch, Family.of(label))
+    pieces, is_binary = _rows(scratch, Family.of(label), "order by feature")
     names, cells = pl.Series("feature", dtype=pl.String), []
     for rows in pieces:
         # The rows come sorted by feature, so each run of them is a column and nothing is hashed.
@@ -149,12 +153,31 @@ def joined(blocks: Mapping[str, sparse.csr_array]) -> sparse.csr_array:
     return sparse.hstack(list(blocks.values()), format="csr")
 
 
-def _rows(scratch: Scratch, family: Family) -> tuple[Iterator[pa.Table], bool]:
+def check_size(count_values: int) -> None:
+    if count_values > np.iinfo(np.int32).max:  # liblinear and the kernels index with 32 bits.
+        raise InputError("the matrix has over 2^31 values; choose fewer documents with --where")
+    if count_values * _BYTES_PER_VALUE > memory_bytes():
+        raise InputError(
+            f"the matrix does not fit in {memory_bytes() / 1e9:.1f} GB; give a larger --memory, "
+            "choose fewer documents with --where, or train the default model, which needs none"
+        )
+
+
+def _rows(scratch: Scratch, family: Family, order: str = "") -> tuple[Iterator[pa.Table], bool]:
     """In pieces. Also whether to make them binary: built-in counts are, and others are not."""
     types = values.column_types(scratch, family, as_view=True)
     is_usually_binary = family.name in built_in_families() and values.is_count(types)
     is_binary = family.values == "binary" or (not family.values and is_usually_binary)
-    return scratch.stream(values.rows_query(family), [family.name]), is_binary
+    pieces = scratch.stream(f"from {values.rows_query(family)} {order}", [family.name])
+    return _within_size(pieces), is_binary
+
+
+def _within_size(pieces: Iterator[pa.Table]) -> Iterator[pa.Table]:
+    count_values = 0
+    for rows in pieces:
+        count_values += len(rows)
+        check_size(count_values)
+        yield rows
 
 
 def _cells(rows: pa.Table, numbers: pa.Array) -> pl.DataFrame:

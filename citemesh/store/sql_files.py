@@ -37,6 +37,10 @@ def script(path: str) -> str:
     return layer(folder)[name]
 
 
+def subquery(path: str) -> str:
+    return f"({script(path).strip().removesuffix(';')})"
+
+
 @cache
 def names_read(sql: str) -> frozenset[str]:
     """The relations and macros that a statement may use."""
