@@ -83,3 +83,17 @@ def test_cut_off_lies_between_the_best_set_and_the_rest():
     scores = np.array([0.9, 0.7, 0.5, 0.3, 0.1], np.float32)
     is_right = np.array([True, False, True, False, False])
     assert best_cut_off(scores, is_right, count_gold=2) == pytest.approx(0.4)
+
+
+@pytest.mark.parametrize("count_dense", [0, 7, 1000])
+def test_dense_and_sparse_weights_give_the_same_scores(monkeypatch, count_dense):
+    monkeypatch.setattr("citemesh.learners.svm._MAX_DENSE_FEATURES", count_dense)
+    random = np.random.default_rng(0)
+    weights, vectors = (
+        sparse.random_array(shape, density=0.5, format="csr", dtype=np.float32, rng=random)
+        for shape in ((20, 30), (5, 20))
+    )
+    biases = random.random(30, np.float32)
+    rows, labels = np.unravel_index(random.permutation(150)[:60], (5, 30))
+    expected = ((vectors @ weights).toarray() + biases)[rows, labels]
+    assert Svms(weights, biases).score(vectors, rows, labels) == pytest.approx(expected, abs=1e-5)

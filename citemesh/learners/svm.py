@@ -1,11 +1,14 @@
 """One linear SVM per heading: the settings, and scoring."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+
+_FULL_SHARE = 0.2
+_MAX_DENSE_FEATURES = 1024
 
 
 @dataclass(frozen=True)
@@ -25,20 +28,34 @@ class SvmSettings:
     seed: int = 0
 
 
-class Svms(NamedTuple):
-    weights: sparse.csr_array  # Features by labels.
+@dataclass(frozen=True)
+class Svms:
+    weights: sparse.csr_array  # Features by labels. Frequent features come first.
     biases: NDArray[np.float32]  # NaN for a label with too few examples.
+
+    @cached_property
+    def _dense_weights(self) -> NDArray[np.float32]:
+        """The first features weigh in on most labels, so looking up a few beats summing all."""
+        count_full = np.count_nonzero(np.diff(self.weights.indptr) > _FULL_SHARE * len(self.biases))
+        dense: NDArray[np.float32] = self.weights[: min(count_full, _MAX_DENSE_FEATURES)].toarray()
+        return dense
 
     def score(
         self, vectors: sparse.csr_array, rows: NDArray[np.int32], labels: NDArray[np.int32]
     ) -> NDArray[np.float32]:
         """The decision values of the given (row, label) pairs."""
-        scores = self.biases[labels]
+        scores, dense = self.biases[labels], self._dense_weights
         order = np.argsort(rows, kind="stable")
         ends = np.searchsorted(rows[order], range(1, vectors.shape[0]))
         # Row by row into a dense vector: twice as fast as a product of sparse matrices.
         for row, pairs in enumerate(np.split(order, ends)):
             cells = slice(vectors.indptr[row], vectors.indptr[row + 1])
-            products = self.weights[vectors.indices[cells]].T @ vectors.data[cells]
-            scores[pairs] += products[labels[pairs]]
+            features, values, wanted = vectors.indices[cells], vectors.data[cells], labels[pairs]
+            if len(dense):
+                is_dense = features < len(dense)
+                looked_up = dense.take(features[is_dense, None] * len(self.biases) + wanted)
+                # Not by BLAS, whose sums would depend on the machine and on the pool's size.
+                scores[pairs] += np.einsum("f,fl->l", values[is_dense], looked_up)
+                features, values = features[~is_dense], values[~is_dense]
+            scores[pairs] += (self.weights[features].T @ values)[wanted]
         return scores
