@@ -63,7 +63,8 @@ def ingest(
     history = _History({digest for (digest,) in database.rows(latest_digests)}, text_where)
     with _reading(paths, options, progress, history) as units:
         report = _load(database, units, history)
-    report.count_absent_records = settle_absent_records(database, history.paths_read, prune)
+    whole = sorted({*history.paths_read} - history.paths_failed)
+    report.count_absent_records = settle_absent_records(database, whole, prune)
     return report
 
 
@@ -74,6 +75,7 @@ class _History:
     loaded_digests: set[str]
     text_where: str | None
     paths_read: list[str] = field(default_factory=list)
+    paths_failed: set[str] = field(default_factory=set)
     count_unchanged: int = 0
 
     def is_loaded(self, file: FileRead) -> bool:
@@ -108,7 +110,7 @@ def _load(database: Database, units: Iterable[Unit], history: _History) -> Inges
                 counts = load_unit(database, Unit(unit.files))
         report.counts += counts
         report.count_files += sum(not file.fault for file in unit.files)
-        history.paths_read.extend([file.name for file in unit.files if file.fault])
+        history.paths_failed.update(file.name for file in unit.files if file.fault)
         report.failures += [
             f"{file.name}: {file.fault}" for file in unit.files if file.fault and file.is_named
         ]
@@ -117,7 +119,8 @@ def _load(database: Database, units: Iterable[Unit], history: _History) -> Inges
         select concat_ws(': ', path, locator, reason) from rejections
         where path in (select unnest(?::varchar[])) order by load_id, locator
     """
-    report.rejections = [line for (line,) in database.rows(rejected, [history.paths_read])]
+    paths_met = [*history.paths_read, *history.paths_failed]
+    report.rejections = [line for (line,) in database.rows(rejected, [paths_met])]
     if database.value("select exists (from heading_names where descriptor_ui is null)"):
         unresolved = "select name from unresolved_headings order by count_documents desc, name"
         report.unresolved_headings = [name for (name,) in database.rows(unresolved)]

@@ -116,6 +116,7 @@ def version(cells):
         (":A:one-two", "7:A:one-two", "A", "A"),
         (":Rtas:one-two-three-four", ":Rats:one-two-three-four", "Rats", "Rats"),
         (":A:one-two-three", ":A:four-five-six", "A A", "A"),  # Two editorials.
+        (":C3:a-b-c-d-e-f-g-h-C3", ":C4:a-b-c-d-e-f-g-h-C4", "C3 C4", "C4"),  # Sister papers.
         (":A:one :A:one-two", ":A:one-two", "A A", "A"),  # An unchanged row rewords nothing.
         ("1:A:one-two", "2:A:one-two", "A A", "A"),
         ("1:A 2:B 3:C 4:D", "1:A 2:B 3::", "A B D", "A B D"),  # The rejected row leaves a doubt.
@@ -134,6 +135,13 @@ def test_only_prune_removes_what_a_file_lacks(warehouse, write, rows, before, af
     assert titles() == f"{kept} Y Z"
     assert warehouse.ingest(path, prune=True).count_absent_records == count_absent
     assert titles() == f"{pruned} Y Z"
+
+
+def test_a_file_that_fails_prunes_nothing(warehouse, write, rows):
+    for cells in ("1:A 2:B", "1:A"):
+        warehouse.ingest(write("mine.jsonl", version(cells)))
+    assert warehouse.ingest(write("mine.jsonl", '{"title": "cut'), prune=True).failures
+    assert rows("select title from documents order by 1") == [("A",), ("B",)]
 
 
 def test_pruning_is_offered_and_unlinks_references(warehouse, write, rows, cli):

@@ -1,5 +1,6 @@
 -- A row without an identifier gets a new key whenever its text is edited. Its former wording joins
--- removed_records if one new row of the file starts or ends like it, and has most of its words.
+-- removed_records if one new row has most of its words, and its very title or abstract. Likeness
+-- alone is not enough: sister papers can differ in a single word.
 create or replace temp table reworded_records as
 with reloads as (
     select
@@ -22,46 +23,45 @@ changed as (
     qualify count(distinct reloads.is_new) over (partition by records.source_key) = 1
 ),
 
-texts as (
-    select
+marks as (
+    select distinct
         changed.record_id,
         changed.path,
         changed.is_new,
-        list(split_words(record_paragraphs.marked_text) order by record_paragraphs.paragraph_no)
-            as paragraph_words,
-        flatten(paragraph_words) as text_words
+        text_number(record_paragraphs.marked_text) as mark
     from changed
     inner join record_paragraphs using (record_id)
     anti join removed_records using (record_id)
-    where changed.is_new or changed.is_anonymous
-    group by changed.record_id, changed.path, changed.is_new
+    where record_paragraphs.paragraph_no <= 2 and (changed.is_new or changed.is_anonymous)
 ),
 
-marks as (
-    select
-        record_id,
-        path,
-        is_new,
-        unnest(list_distinct([paragraph_words[1], text_words[:4], text_words[-4:]])) as mark
-    from texts
-),
-
-pairs as (
+sharing as (
     select
         min(record_id) as former_id,
         max(record_id) as later_id
     from marks
     group by path, mark
     having count(*) = 2 and count(distinct is_new) = 2
+),
+
+pairs as (
+    select distinct * from sharing
+),
+
+own_words as (
+    select distinct
+        record_id,
+        word_id
+    from record_tokens
+    where record_id in (select unnest([pairs.former_id, pairs.later_id]) from pairs)
 )
 
-select distinct former.record_id
+select pairs.former_id as record_id
 from pairs
-inner join texts as former on pairs.former_id = former.record_id
-inner join texts as later on pairs.later_id = later.record_id
-where
-    len(list_intersect(former.text_words, later.text_words))
-    >= 0.8 * list_unique(former.text_words);
+inner join own_words as former on pairs.former_id = former.record_id
+left join own_words as later on pairs.later_id = later.record_id and former.word_id = later.word_id
+group by pairs.former_id, pairs.later_id
+having count(later.word_id) >= 0.8 * count(*);
 
 insert into removed_records
 from reworded_records;
