@@ -63,7 +63,7 @@ _ROWS = (
 
 if __name__ == "__main__":
     options = parser(__doc__)
-    options.add_argument("--folder", type=Path, help="keep the corpus here (the run needs 25 GB)")
+    options.add_argument("--folder", type=Path, help="keep the corpus here (the run needs 40 GB)")
     options.add_argument("--memory", help="run the middle size alone, within this limit")
     arguments = options.parse_args()
     with tempfile.TemporaryDirectory(dir=".") as scratch:
