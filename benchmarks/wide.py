@@ -70,6 +70,7 @@ _ARGUMENTS = {
     "incoming_sections": "[{{'part': part, 'paragraphs': [marked_text]}}]",
     "text": "marked_text",
     "title": "marked_text",
+    "abstract": "marked_text",
     "term": "left(marked_text, 9)",
     "word_no": "3",
     "document_id": "doc_id",
