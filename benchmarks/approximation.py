@@ -9,7 +9,7 @@ from typing import NamedTuple
 import polars as pl
 
 import citemesh
-from benchmarks.harness import parser, publish
+from benchmarks.harness import parser, publish, with_interval
 from benchmarks.indexing import TEST_1970S, TRAIN_1970S
 from citemesh.cli.commands.demo import demo_file
 from citemesh.indexer.settings import Settings
@@ -67,7 +67,7 @@ def rows(name: str, warehouse: citemesh.Warehouse, train: str, *test: object) ->
     table = []
     for limits, outcome in ({"None": exact} | limited).items():
         change = paired_bootstrap(exact.gold, exact.suggestions, outcome.suggestions)
-        interval = f"{change.gain:+.4f} ({change.low:+.4f} to {change.high:+.4f})"
+        interval = with_interval(change, 4)
         each = ", ".join(f"{f_score:.4f}" for f_score in outcome.f_scores)
         table.append([name, limits, f"{change.second:.4f}", interval * (limits in limited), each])
     return table

@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 import citemesh
-from benchmarks.harness import parser, publish
+from benchmarks.harness import parser, publish, with_interval
 from citemesh.lab.significance import paired_bootstrap
 
 _HAS_CONTEXTS = "doc_id in (select cited_id from citation_contexts)"
@@ -94,7 +94,7 @@ def measure(data: Path, folder: Path) -> list[list[str]]:
     for name, applies, before, after in comparisons:
         doc_ids = records.filter(applies)["pmid"].cast(pl.Int64).to_numpy()
         change = paired_bootstrap(gold, before, after, doc_ids)
-        interval = f"{change.gain:+.4f} ({change.low:+.4f} to {change.high:+.4f})"
+        interval = with_interval(change, 4)
         rows.append(
             [name, f"{len(doc_ids):,}", f"{change.first:.3f}", f"{change.second:.3f}", interval]
         )

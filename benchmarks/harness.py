@@ -13,6 +13,8 @@ from typing import NamedTuple
 
 import psutil
 
+from citemesh.lab.significance import Difference
+
 ROOT = Path(__file__).parents[1]
 CITEMESH = (sys.executable, "-m", "citemesh")
 
@@ -62,6 +64,10 @@ def _megabytes(process: psutil.Process) -> tuple[float, float]:
         return 0, 0
     resident = sum(use.rss for use in uses)
     return resident / 1e6, (resident - sum(getattr(use, "shared", 0) for use in uses)) / 1e6
+
+
+def with_interval(change: Difference, digits: int) -> str:
+    return f"{change.gain:+.{digits}f} ({change.low:+.{digits}f} to {change.high:+.{digits}f})"
 
 
 def publish(page: str, name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

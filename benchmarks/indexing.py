@@ -9,7 +9,7 @@ import polars as pl
 
 import citemesh
 from benchmarks.annif import Annif
-from benchmarks.harness import CITEMESH, Run, parser, publish, timed
+from benchmarks.harness import CITEMESH, Run, parser, publish, timed, with_interval
 from citemesh.cli.commands.demo import demo_file
 from citemesh.lab.significance import paired_bootstrap, tally
 
@@ -105,7 +105,7 @@ def _accuracy_rows(gold: pl.DataFrame, systems: dict[str, pl.DataFrame]) -> Iter
     ours = next(iter(systems.values()))
     for name, suggested in systems.items():
         lead = paired_bootstrap(gold, suggested, ours)
-        interval = f"{lead.gain:+.3f} ({lead.low:+.3f} to {lead.high:+.3f})"
+        interval = with_interval(lead, 3)
         scores = (f"{score:.3f}" for score in _scores(gold, suggested))
         yield [name, *scores, "" if suggested is ours else interval]
 
