@@ -41,7 +41,7 @@ def text_vectors(scratch: Scratch, doc_ids: DocIds) -> sparse.csr_array:
 
 def _add_values(scratch: Scratch, family_no: int, label: str) -> None:
     if label in FAMILY_WEIGHTS:  # These have the right shape and no repeats.
-        rows = f"select $1, doc_id, feature, value from ({scratch.query_of(label)})"
+        rows = f"select $1, doc_id, feature, value from {scratch.query_of(label)}"
         scratch.execute(f"insert into feature_values {rows}", [family_no])
         return
     family = Family.of(label)

@@ -66,6 +66,6 @@ def describe_families(
 
 def _counts(scratch: Scratch, family: Family) -> tuple[int, ...]:
     values.column_types(scratch, family, as_view=True)
-    summary = sql_files.subquery("collecting/family_summary")
+    summary = sql_files.subquery(sql_files.script("collecting/family_summary"))
     query = f"with family_rows as {values.rows_query(family)} from {summary}"
     return scratch.rows(query, [family.name])[0]

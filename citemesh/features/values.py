@@ -41,7 +41,8 @@ def is_count(types: dict[str, str]) -> bool:
 
 def rows_query(family: Family) -> str:
     """A query of (doc_id, feature, value), whose repeats add up. Its parameter is the name."""
-    return sql_files.subquery("collecting/rows_by_part" if family.by_part else "collecting/rows")
+    script = sql_files.script("collecting/rows_by_part" if family.by_part else "collecting/rows")
+    return sql_files.subquery(script)
 
 
 def _check_own(scratch: Scratch, name: str, types: dict[str, str]) -> None:

@@ -224,7 +224,7 @@ class Scratch(Database):
     def query_of(self, name: str) -> str:
         """The query of a built-in view, once what it reads is built."""
         self.build(*self._needs([name])[name])
-        return _VIEW_START.sub("", _COMMENTS.sub("", self.definitions[name]), 1).strip().rstrip(";")
+        return sql_files.subquery(_VIEW_START.sub("", _COMMENTS.sub("", self.definitions[name]), 1))
 
     def training_headings(self) -> pl.DataFrame:
         """The labels of the chosen documents, for what learns from them. Never for feature SQL."""

@@ -37,8 +37,8 @@ def script(path: str) -> str:
     return layer(folder)[name]
 
 
-def subquery(path: str) -> str:
-    return f"({script(path).strip().removesuffix(';')})"
+def subquery(query: str) -> str:
+    return f"({query.strip().removesuffix(';')})"
 
 
 @cache
@@ -51,6 +51,12 @@ def names_read(sql: str) -> frozenset[str]:
 def creation_order(definitions: Definitions, wanted: Iterable[str]) -> list[str]:
     """The wanted relations and all that they need, each after what it reads."""
     return dependency_order(wanted, lambda name: names_read(definitions[name]) & definitions.keys())
+
+
+def needed_by(definitions: Definitions, statements: Iterable[str]) -> list[str]:
+    """The SQL that creates what these statements read, in order."""
+    read = set().union(*map(names_read, statements)) & definitions.keys()
+    return [definitions[name] for name in creation_order(definitions, sorted(read))]
 
 
 def dependency_order(wanted: Iterable[str], reads: Callable[[str], Iterable[str]]) -> list[str]:

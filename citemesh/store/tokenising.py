@@ -17,6 +17,7 @@ from citemesh.store import sql_files
 from citemesh.store.database import one_line
 
 _ADDED_COLUMNS = ["is_stub", "words", "piece_lengths"]
+_SPACED = "select spaced_words(text) from texts"
 
 
 def tokenised(batch: Batch, text_where: str | None = None) -> Batch:
@@ -78,7 +79,7 @@ def _nested(values: pa.Array, inner: NDArray[np.int32], outer: NDArray[np.int32]
 def _split(texts: pa.Array) -> tuple[pa.DictionaryArray, NDArray[np.int32]]:
     """The words of all the texts, and where each text's begin."""
     with _holding(texts=pa.table({"text": texts})) as connection:
-        spaced = connection.sql("select spaced_words(text) from texts").to_arrow_table()
+        spaced = connection.sql(_SPACED).to_arrow_table()
     split = pc.split_pattern(spaced.column(0).combine_chunks(), " ")
     # Two spaces in a row leave an empty string between them. Put first, it gets the number 0.
     encoded = pa.chunked_array([[""], split.values]).dictionary_encode().chunks[-1]
@@ -125,8 +126,7 @@ def _engine() -> duckdb.DuckDBPyConnection:
         }
     )
     engine.execute("set enable_external_access = false")
-    macros = sql_files.layer("text")
-    read = {"spaced_words", *sql_files.names_read(sql_files.script("load/record_fields"))}
-    for name in sql_files.creation_order(macros, sorted(read & macros.keys())):
-        engine.execute(macros[name])
+    queries = (_SPACED, sql_files.script("load/record_fields"))
+    for macro in sql_files.needed_by(sql_files.layer("text"), queries):
+        engine.execute(macro)
     return engine

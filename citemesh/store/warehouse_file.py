@@ -88,11 +88,10 @@ def in_memory() -> Database:
 
 def for_prediction() -> Database:
     """As `in_memory`, with only the views that loading and scoring read. It is ready far sooner."""
-    definitions, database = _definitions(), Database()
+    database = Database()
     scripts = sql_files.layers("load", "inputs", "evaluation", "reports")
-    read = set().union(*map(sql_files.names_read, scripts.values()))
-    for name in sql_files.creation_order(definitions, sorted(read & definitions.keys())):
-        database.execute(definitions[name])
+    for definition in sql_files.needed_by(_definitions(), scripts.values()):
+        database.execute(definition)
     database.limit(memory_share=0.2, count_threads=1)  # Each batch has its own.
     database.plan_briefly()
     return database
