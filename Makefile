@@ -1,5 +1,8 @@
-PYTHON ?= python3
+VERSION := $(shell cat .python-version)
+# pyenv, uv, Homebrew and the distributions all install Python under this name.
+PYTHON ?= python$(VERSION)
 BIN := .venv/bin
+VENV := .venv/python-$(VERSION)
 
 .PHONY: demo test lint
 
@@ -15,9 +18,11 @@ lint: .venv/dev-installed
 	$(BIN)/mypy
 	$(BIN)/sqlfluff lint sql
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+$(VENV):
+	@$(PYTHON) -c '' 2>/dev/null || { echo "citemesh needs Python $(VERSION): get it from python.org, or with 'uv python install $(VERSION)' or 'pyenv install $(VERSION)'" >&2; exit 1; }
+	$(PYTHON) -m venv --clear .venv
+	touch $@
 
-.venv/%-installed: pyproject.toml | $(BIN)/python
+.venv/%-installed: pyproject.toml $(VENV)
 	$(BIN)/python -m pip install --quiet --editable ".[$*]"
 	touch $@

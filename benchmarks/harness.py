@@ -51,7 +51,7 @@ def timed(*command: object, cwd: Path | None = None, env: Mapping[str, str] | No
                 break
             except subprocess.TimeoutExpired:
                 disk = (shutil.disk_usage(".").used - disk_used) / 1e6
-                peaks = [*map(max, peaks, [*_megabytes(process), disk])]
+                peaks = [*map(max, peaks, [*_megabytes(process), disk], strict=False)]
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, process.args, output)
     return Run(time.perf_counter() - started, *peaks, output)

@@ -240,7 +240,7 @@ def seconds(run: Callable[[], object], limit: float | None) -> float:
     try:
         run()
         return time.perf_counter() - started
-    except (KeyboardInterrupt, RuntimeError):
+    except KeyboardInterrupt, RuntimeError:
         if limit is None or time.perf_counter() - started < limit:
             raise
         return float("inf")

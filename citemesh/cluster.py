@@ -30,9 +30,7 @@ class Cluster:
     def count_threads(self) -> int:
         return max(sum(self._client.nthreads().values()), 1)
 
-    def stream(
-        self, work: Callable[[Any], Any], tasks: Iterable[Any]
-    ) -> Generator[Any, None, None]:
+    def stream(self, work: Callable[[Any], Any], tasks: Iterable[Any]) -> Generator[Any]:
         """Results in task order. Dask runs a lost worker's tasks again, so tasks must allow it."""
         # Sent once, and as a task: scattered data would be lost with the worker that holds it.
         shared = self._submit(_SharedWork, cloudpickle.dumps(work))
@@ -83,7 +81,7 @@ class Cluster:
 def connected(address: str) -> Iterator[Cluster]:
     try:
         client = distributed.Client(address, timeout=PATIENCE_SECONDS, set_as_default=False)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise CitemeshError(
             f"no Dask scheduler answers at {address}; start one with `dask scheduler`, "
             "and give its address, such as tcp://127.0.0.1:8786"

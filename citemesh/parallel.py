@@ -9,14 +9,11 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from itertools import chain, islice
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from citemesh import resources
 from citemesh.resources import count_cores
 from citemesh.workers import Worker
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 _IDLE_SECONDS = 5
 _MEMORY_PER_WORKER = 800_000_000  # Of the limit, as the process that stores needs most of it.
@@ -24,7 +21,7 @@ _idle_workers: deque[Worker] = deque()
 _timers: list[threading.Timer] = []
 
 
-class PerProcess(Generic[Result]):
+class PerProcess[Result]:
     """Something that cannot be sent to a worker. Each process makes its own, when first asked."""
 
     def __init__(self, make: Callable[[], Result], made: Result | None = None) -> None:
@@ -40,9 +37,9 @@ class PerProcess(Generic[Result]):
         return PerProcess, (self._make,)
 
 
-def spread(
+def spread[Task, Result](
     work: Callable[[Task], Result], tasks: Iterable[Task], count_threads: int | None = None
-) -> Generator[Result, None, None]:
+) -> Generator[Result]:
     """Results in task order, from the cluster or else from threads, which share out the cores.
 
     For work that releases the GIL, can be pickled, and may run twice.
@@ -64,13 +61,13 @@ def spread(
     return stream_in_threads(run, chain(first_tasks, tasks), count_threads, ahead=2, finish=True)
 
 
-def stream_in_threads(
+def stream_in_threads[Task, Result](
     work: Callable[[Task], Result],
     tasks: Iterable[Task],
     count_threads: int,
     ahead: int = 4,
     finish: bool = False,
-) -> Generator[Result, None, None]:
+) -> Generator[Result]:
     """Yield results in task order, reading only a few tasks ahead so that memory stays bounded.
 
     With `finish`, stopping early waits for the tasks that have begun.
@@ -88,7 +85,9 @@ def stream_in_threads(
         pool.shutdown(wait=finish, cancel_futures=True)
 
 
-def map_in_processes(work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+def map_in_processes[Task, Result](
+    work: Callable[[Task], Result], tasks: Iterable[Task]
+) -> Iterator[Result]:
     """As `spread`, for work that holds the GIL."""
     if cluster := resources.current().cluster:
         yield from cluster.stream(work, tasks)
@@ -127,7 +126,7 @@ def _count_workers() -> int:
     return min(count_cores(), limit // _MEMORY_PER_WORKER) if limit else count_cores()
 
 
-def _call_in_worker(work: Callable[[Task], Result], task: Task) -> Result:
+def _call_in_worker[Task, Result](work: Callable[[Task], Result], task: Task) -> Result:
     worker = _take_idle_worker() or Worker()
     try:
         return worker.call(work, task)

@@ -31,7 +31,7 @@ class Predictions:
             return suggested
         return suggested.join(self.explanations, on=_KEYS, how="left", maintain_order="left")
 
-    def renumbered(self, count_before: int) -> "Predictions":
+    def renumbered(self, count_before: int) -> Predictions:
         """For records that follow others, so that a doc_id is the place in the whole input."""
         if not count_before:
             return self

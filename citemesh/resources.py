@@ -1,7 +1,5 @@
 """The memory, cores and cluster that the work in hand may use."""
 
-from __future__ import annotations
-
 import contextlib
 import re
 from collections.abc import Iterator

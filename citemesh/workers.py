@@ -54,7 +54,7 @@ class Worker:
         try:
             _send(self._process.stdin, request)
             result, error = pickle.loads(_receive(self._process.stdout))
-        except (OSError, EOFError):
+        except OSError, EOFError:
             self.stop()
             raise CitemeshError(
                 "a worker process died, perhaps for want of memory; run the command again"

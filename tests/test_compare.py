@@ -85,7 +85,7 @@ def test_a_model_equals_its_own_output_on_the_documents_outside_training(trained
     [
         ("pmid,b\n1,2\n", "not a file of predictions"),
         ("{", "cannot be read"),
-        ('{"pmid": 1, "ui": "D1"}\n\n{"pmid": 2,}', "line 3 column 12"),
+        ('{"pmid": 1, "ui": "D1"}\n\n{"pmid": 2,}', "line 3 column 11"),
         ("pmid,ui\n301,D1\n#REF!,D1\n", "row 3: '#REF!' is not a PMID"),
         ("pmid,ui\n301,D1\n,D2\n", "row 3: headings have no `pmid`"),
         ("pmid,ui\n9999,D1\n", "covers none"),

@@ -1,7 +1,5 @@
 """A warehouse, as Python programs use it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path

@@ -32,7 +32,7 @@ def shown_size(count_bytes: float) -> str:
     return f"{max(count_bytes / 1e6, 1):.0f} MB"
 
 
-def print_report(report: "FetchReport") -> None:
+def print_report(report: FetchReport) -> None:
     if report.citers:
         print_table(["doc_id", "citers known", "records held", "full texts held"], report.citers)
         print()

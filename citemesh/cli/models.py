@@ -25,7 +25,7 @@ CitedHeadingsOption = Annotated[
 
 def chosen_model(
     model: Path | None, warehouse: Path | None, with_contexts: bool, with_cited_headings: bool
-) -> "citemesh.TrainedModel":
+) -> citemesh.TrainedModel:
     _import_ranker_alone()
     trained, store = citemesh.load_model(model, warehouse), citemesh.open_warehouse(warehouse)
     if with_cited_headings:

@@ -35,7 +35,7 @@ class Family(NamedTuple):
     values: str = ""  # "binary", "tf", or "" for the learner's usual choice.
 
     @classmethod
-    def of(cls, label: str) -> "Family":
+    def of(cls, label: str) -> Family:
         name, *suffixes = label.split(":")
         return cls(name, "tiab" in suffixes, next((s for s in suffixes if s != "tiab"), ""))
 

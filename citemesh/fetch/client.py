@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from importlib import metadata
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import httpx
 
@@ -17,8 +17,6 @@ RETRY_DELAYS = (1, 2, 4, 8, 16)
 MAX_REPLY_BYTES = 256 << 20  # Of a reply held in memory. The largest real ones are a tenth of it.
 _LONGEST_DELAY = 120
 _UNREACHABLE_ATTEMPTS = 3
-
-Content = TypeVar("Content")
 
 
 class FetchError(CitemeshError):
@@ -54,7 +52,7 @@ class Client:
         self._closed.set()
         self._http.close()
 
-    def ask(
+    def ask[Content](
         self,
         service: Service,
         path: str,
@@ -100,7 +98,7 @@ class Client:
                     _save(reply, partial, progress)
             try:
                 check(partial)
-            except (BadReply, Absent):
+            except BadReply, Absent:
                 partial.unlink()
                 raise
 
@@ -122,11 +120,11 @@ class Client:
             _check_status(service, path, reply)
             yield reply
 
-    def _retrying(self, service: Service, attempt: Callable[[], Content]) -> Content:
+    def _retrying[Content](self, service: Service, attempt: Callable[[], Content]) -> Content:
         for count_attempts, delay in enumerate((*RETRY_DELAYS, 0), 1):
             try:
                 return attempt()
-            except (httpx.InvalidURL, httpx.UnsupportedProtocol):
+            except httpx.InvalidURL, httpx.UnsupportedProtocol:
                 raise InputError(
                     f"{service.variable} is not a web address; start it with https://"
                 ) from None

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 from isal import igzip
@@ -23,9 +23,6 @@ from citemesh.progress import Progress
 from citemesh.store import holdings
 
 LOAD_AFTER_BYTES = 64 << 20
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 @dataclass
@@ -96,7 +93,7 @@ class Job:
                 file.unlink()
         self._waiting_bytes = 0
 
-    def in_batches(
+    def in_batches[Item, Result](
         self,
         step: str,
         work: Callable[[Sequence[Item]], Result],

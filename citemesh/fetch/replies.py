@@ -3,14 +3,12 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from citemesh.errors import InputError
 from citemesh.fetch.client import BadReply
 from citemesh.readers.format import Chunk
 from citemesh.readers.markup import Element, parse_xml
-
-Item = TypeVar("Item")
 
 
 def xml_reply(body: bytes, root_tag: str) -> Element:
@@ -25,21 +23,21 @@ def xml_reply(body: bytes, root_tag: str) -> Element:
     return root
 
 
-def json_reply(extract: Callable[[Any], Item]) -> Callable[[bytes], Item]:
+def json_reply[Item](extract: Callable[[Any], Item]) -> Callable[[bytes], Item]:
     """A reader for which a reply that lacks what `extract` looks for is a bad reply."""
 
     def read(body: bytes) -> Item:
         try:
             return extract(json.loads(body, strict=False))
-        except (ValueError, LookupError, TypeError, AttributeError):
+        except ValueError, LookupError, TypeError, AttributeError:
             raise BadReply("the reply is not the JSON expected") from None
 
     return read
 
 
-def new_md5(content: bytes = b"") -> "hashlib._Hash":
+def new_md5(content: bytes = b"") -> hashlib._Hash:
     return hashlib.md5(content, usedforsecurity=False)
 
 
-def batches(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
+def batches[Item](items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
     return (items[start : start + size] for start in range(0, len(items), size))

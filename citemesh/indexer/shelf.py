@@ -25,7 +25,7 @@ class Shelf(Mapping[str, pa.Table]):
     folder: Path
     hidden: frozenset[str] = frozenset()
 
-    def part(self, name: str | int) -> "Shelf":
+    def part(self, name: str | int) -> Shelf:
         (self.folder / str(name)).mkdir(exist_ok=True)
         return Shelf(self.folder / str(name))
 

@@ -4,7 +4,7 @@ import contextlib
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -27,9 +27,6 @@ from citemesh.store.handle import WarehouseHandle
 from citemesh.store.scratch import Scratch
 from citemesh.store.selection import DocIds
 from citemesh.store.sql_files import Definitions
-
-Task = TypeVar("Task")
-Outcome = TypeVar("Outcome")
 
 
 class Stage(NamedTuple):
@@ -80,7 +77,7 @@ class Workshop:
                 batches.append(Batch(len(batches), rows[cut], self.doc_ids[rows[cut]], *uses))
         return batches
 
-    def each(
+    def each[Task, Outcome](
         self, stage: Stage, work: Callable[[Tasks, Task], Outcome], parts: Sequence[Task]
     ) -> list[Outcome]:
         outcomes: list[Outcome] = []

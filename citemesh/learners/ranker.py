@@ -51,7 +51,7 @@ class Ranker:
         rows: NDArray[np.integer],
         is_right: NDArray[np.bool_],
         settings: RankerSettings,
-    ) -> "Ranker":
+    ) -> Ranker:
         """Learn from the `rows` of the signals, given whether each of those is right.
 
         A column `first_score` is no input. It tells which wrong rows are easy, to be thinned.

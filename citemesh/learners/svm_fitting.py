@@ -113,7 +113,9 @@ def _fit_block(
 
     final = np.ascontiguousarray(weights[:, count_lanes - 1 :: count_lanes].T)
     sizes = np.abs(final[:, :-1])
-    floors = np.fromiter(map(partial(_floor, settings), sizes, is_positive.sum(axis=0)), np.float32)
+    floors = np.fromiter(
+        map(partial(_floor, settings), sizes, is_positive.sum(axis=0), strict=False), np.float32
+    )
     scored_places = np.searchsorted(rows, scored).astype(np.uint32)
     scores = svm_kernel.score_lanes(*block, scored_places, weights, floors.repeat(count_lanes))
     scores = scores.reshape(len(scored), len(labels), count_lanes)

@@ -72,7 +72,7 @@ class _Folder:
     place: PurePosixPath
     absent: Path
 
-    def __truediv__(self, name: str) -> "Path | _Folder":
+    def __truediv__(self, name: str) -> Path | _Folder:
         inner = self.place / name
         if inner in self.files:
             return self.files[inner]
@@ -83,5 +83,7 @@ class _Folder:
     def glob(self, pattern: str) -> Iterator[Path]:
         wanted = (self.place / pattern).parts
         for name, file in self.files.items():
-            if len(name.parts) == len(wanted) and all(map(fnmatchcase, name.parts, wanted)):
+            if len(name.parts) == len(wanted) and all(
+                map(fnmatchcase, name.parts, wanted, strict=False)
+            ):
                 yield file

@@ -110,7 +110,7 @@ def _fit_svms(problem: Problem, is_tuned: bool) -> Linear:
         if is_tuned:
             scores = (matrix @ weights[:-1] + weights[-1])[:, :used]
             scores = scores.reshape(count_rows, -1, count_lanes)[np.arange(count_rows), :, folds]
-            biases -= [*map(_best_threshold, scores.T, is_positive.T)]
+            biases -= [*map(_best_threshold, scores.T, is_positive.T, strict=False)]
         biases[share == 0], biases[share == 1] = -_CERTAIN, _CERTAIN
         return Linear(sparse.csr_array(weights[:-1, :used:count_lanes]).tocsc(), biases)
 

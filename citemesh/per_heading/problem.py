@@ -18,7 +18,7 @@ class Problem(NamedTuple):
     # Features by headings: 1 where the feature is that heading's id.
     namesakes: sparse.csr_array | None = None
 
-    def of_rows(self, rows: NDArray[np.bool_]) -> "Problem":
+    def of_rows(self, rows: NDArray[np.bool_]) -> Problem:
         return self._replace(
             matrix=self.matrix[rows],
             is_assigned=self.is_assigned[rows],

@@ -26,7 +26,7 @@ def read_ahead(units: Iterable[Unit]) -> Iterator[Iterator[Unit]]:
             yield _units(chain([next(steps)], steps))
 
 
-def _events(units: Iterable[Unit]) -> Generator[Event, None, None]:
+def _events(units: Iterable[Unit]) -> Generator[Event]:
     for unit in units:
         yield unit
         try:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 from citemesh.errors import InputError
 from citemesh.readers import identifiers
@@ -31,7 +31,6 @@ _ID_LIST = re.compile(rf"{_ID}(?:[,\s]+{_ID})++")
 _SURNAME_AND_INITIALS = re.compile(r"(.+) ([A-Z]{1,3})\.?")
 
 Fields = dict[str, list[Any]]  # Several values where the user joins columns.
-Parsed = TypeVar("Parsed")
 
 
 def fields_at(places: Places, values: Sequence[Any]) -> Fields:
@@ -144,7 +143,7 @@ def _joined(fields: Mapping[str, Sequence[Any]], field: str) -> str:
     return "\n\n".join(texts)
 
 
-def _checked(
+def _checked[Parsed](
     fields: Mapping[str, Sequence[Any]], field: str, parse: Callable[[str], Parsed | None]
 ) -> Parsed | None:
     text = _joined(fields, field)

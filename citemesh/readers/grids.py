@@ -138,5 +138,5 @@ def parquet_rows(stream: IO[bytes]) -> Iterator[Row]:
 def _values(column: Any) -> list[Any]:
     try:
         return list(column.to_pylist())
-    except (ValueError, OverflowError):  # Python's dates hold no nanoseconds, and no year 0.
+    except ValueError, OverflowError:  # Python's dates hold no nanoseconds, and no year 0.
         return list(column.cast("string").to_pylist())

@@ -84,7 +84,7 @@ def _record(
         if service.recognises(entry):
             try:
                 record: Record = service.to_record(entry)
-            except (AttributeError, TypeError, ValueError):
+            except AttributeError, TypeError, ValueError:
                 raise InputError(
                     f"this is not laid out as {service.NAME} gives it; download it again"
                 ) from None

@@ -4,14 +4,12 @@ import codecs
 import io
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from typing import IO, TypeVar
+from typing import IO
 
 from citemesh.readers import limits
 from citemesh.readers.format import CHUNK_BYTES
 
 NOT_UTF8 = 'the text is not in UTF-8; save it as UTF-8 (in Excel, as "CSV UTF-8" or as a workbook)'
-
-Entry = TypeVar("Entry")
 
 
 @lru_cache(maxsize=1)
@@ -45,7 +43,9 @@ def line_blocks(stream: IO[bytes], size: int) -> Iterator[bytes]:
         yield block + rest
 
 
-def in_chunks(entries: Iterable[Entry], size_of: Callable[[Entry], int]) -> Iterator[list[Entry]]:
+def in_chunks[Entry](
+    entries: Iterable[Entry], size_of: Callable[[Entry], int]
+) -> Iterator[list[Entry]]:
     chunk, size = [], 0
     for entry in entries:
         chunk.append(entry)

@@ -1,7 +1,5 @@
 """One DuckDB connection, with errors that fit on a line."""
 
-from __future__ import annotations
-
 import contextlib
 import copy
 import functools

@@ -76,7 +76,9 @@ def _paragraphs_and_tokens(database: Database, records: pa.Table) -> tuple[pa.Ta
     terms = pa.concat_arrays(dictionaries).dictionary_encode()
     word_ids = number_words(database, terms.dictionary)[terms.indices.to_numpy()]
     ends = np.cumsum([len(dictionary) for dictionary in dictionaries])
-    paragraphs, tokens = zip(*map(_flattened, parts, np.split(word_ids, ends)), strict=False)
+    paragraphs, tokens = zip(
+        *map(_flattened, parts, np.split(word_ids, ends[:-1]), strict=True), strict=True
+    )
     return pa.concat_tables(paragraphs), pa.concat_tables(tokens)
 
 

@@ -1,7 +1,5 @@
 """The formats that suggestions are written in. Each writer is imported only when it is used."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from pkgutil import resolve_name

@@ -1,7 +1,5 @@
 """An evaluation as tables for people: the terminal and the HTML report show the same ones."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 

@@ -52,7 +52,7 @@ def command(
     conclude(report, store.path)
 
 
-def conclude(report: "IngestReport", warehouse: Path) -> None:
+def conclude(report: IngestReport, warehouse: Path) -> None:
     """Say what was loaded and what was not, and exit accordingly."""
     if report.count_files:
         kinds = [kind for kind in sorted(report.counts) if kind != "rejection"]

@@ -115,7 +115,7 @@ def command(
     _report(warnings)
 
 
-def _counting(batches: Iterable["Predictions"], warnings: Counter[str]) -> Iterator["Predictions"]:
+def _counting(batches: Iterable[Predictions], warnings: Counter[str]) -> Iterator[Predictions]:
     for batch in batches:
         warnings.update(batch.documents["warning"].drop_nulls())
         yield batch

@@ -69,7 +69,7 @@ def command(
         raise typer.Exit(EXIT_INCOMPLETE)
 
 
-def _state_costs(sample: "Sample", warehouse: Path, model: Path) -> None:
+def _state_costs(sample: Sample, warehouse: Path, model: Path) -> None:
     from citemesh.fetch.costs import estimate
 
     costs = estimate(sample)

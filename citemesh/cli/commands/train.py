@@ -66,7 +66,7 @@ def command(
     print_card(trained)
 
 
-def print_card(trained: "citemesh.TrainedModel") -> None:
+def print_card(trained: citemesh.TrainedModel) -> None:
     card = trained.card
     corpus, held_out = card["trained_on"], card["held_out"]
     years = f" of {corpus['first_year']}-{corpus['last_year']}" if corpus["first_year"] else ""

@@ -91,7 +91,7 @@ def _date(element: Element | None) -> str | None:
     try:
         year, month, day = (int(part.text) for part in (() if element is None else element))
         return datetime.date(year, month, day).isoformat()
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return None
 
 

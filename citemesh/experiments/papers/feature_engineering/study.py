@@ -61,10 +61,10 @@ class Result(NamedTuple):
     def micro_f(self) -> float:
         return float(self.counts.sum().select(_F).item())
 
-    def p_value(self, other: "Result") -> float:
+    def p_value(self, other: Result) -> float:
         return randomisation_test(self.by_heading, other.by_heading)
 
-    def beats(self, other: "Result | str") -> bool:
+    def beats(self, other: Result | str) -> bool:
         return isinstance(other, Result) and self.f > other.f and self.p_value(other) < SIGNIFICANCE
 
 
