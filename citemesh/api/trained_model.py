@@ -76,14 +76,10 @@ class TrainedModel:
         self, records: Records, **choices: Unpack[PredictOptions]
     ) -> Iterator[Predictions]:
         """As `predict`, in batches of frames."""
+        from citemesh.api.records import records_from
         from citemesh.predicting import predict_records
-        from citemesh.readers.fields import record_from_fields, record_from_text
 
-        entries = [records] if isinstance(records, str | Mapping) else records
-        parsed = [
-            record_from_text(entry) if isinstance(entry, str) else record_from_fields(entry, False)
-            for entry in entries
-        ]
+        parsed = records_from(records)
         policy = self._policy(choices)
         return predict_records(self.model, parsed, policy) if parsed else iter(())
 
