@@ -1,24 +1,64 @@
-"""Spreading work over the cores, or over a cluster if one is in use."""
+"""The one way to run tasks side by side: in threads, in worker processes or on a cluster."""
 
-import atexit
 import contextlib
 import contextvars
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from itertools import chain, islice
-from typing import Any
+from typing import Any, Literal
 
 from citemesh import resources
 from citemesh.resources import count_cores
-from citemesh.workers import Worker
+from citemesh.workers import Pool
 
-_IDLE_SECONDS = 5
 _MEMORY_PER_WORKER = 800_000_000  # Of the limit, as the process that stores needs most of it.
-_idle_workers: deque[Worker] = deque()
-_timers: list[threading.Timer] = []
+_kept_pool: contextvars.ContextVar[Pool | None] = contextvars.ContextVar("pool", default=None)
+
+
+def run_tasks[Task, Result](
+    work: Callable[[Task], Result],
+    tasks: Iterable[Task],
+    at_once: int | None = None,
+    *,
+    kind: Literal["native", "python", "background", "network"] = "native",
+    ahead: int = 4,
+) -> Generator[Result]:
+    """Yield the results in task order. By default, one task runs on each core.
+
+    The `kind` of work says where it runs:
+
+    - "native" releases the GIL. It runs in threads, which share out the cores.
+    - "python" holds the GIL. It runs in worker processes.
+    - "background" runs in threads of this process, even if there is only one task.
+    - "network" does too, but to stop early does not wait for the tasks that have begun.
+
+    The first two go to the cluster if one is in use: they must pickle, and may run twice.
+    In the others, each thread works `ahead` tasks in advance of the caller.
+    """
+    at_once = at_once or count_cores()
+    if kind in ("background", "network"):
+        return _in_threads(work, tasks, at_once, ahead, finish=kind == "background")
+    if cluster := resources.current().cluster:
+        return cluster.stream(work, tasks)
+    if kind == "python":
+        return _in_processes(work, iter(tasks), min(at_once, _count_workers()))
+    return _on_shared_cores(work, iter(tasks), at_once)
+
+
+@contextlib.contextmanager
+def keeping_workers(preload: Sequence[str] = ()) -> Iterator[None]:
+    """In this block, calls of `run_tasks` share worker processes. Otherwise each has its own.
+
+    With modules to `preload`, the workers start now and import them while the caller goes on.
+    """
+    with _pool() as pool:
+        if preload and _count_workers() > 1 and not resources.current().cluster:
+            pool.start(_count_workers(), preload)
+        with _kept_pool.set(pool):
+            yield
 
 
 class PerProcess[Result]:
@@ -37,17 +77,10 @@ class PerProcess[Result]:
         return PerProcess, (self._make,)
 
 
-def spread[Task, Result](
-    work: Callable[[Task], Result], tasks: Iterable[Task], count_threads: int | None = None
+def _on_shared_cores[Task, Result](
+    work: Callable[[Task], Result], tasks: Iterator[Task], at_once: int
 ) -> Generator[Result]:
-    """Results in task order, from the cluster or else from threads, which share out the cores.
-
-    For work that releases the GIL, can be pickled, and may run twice.
-    """
-    if cluster := resources.current().cluster:
-        return cluster.stream(work, tasks)
-    tasks = iter(tasks)
-    first_tasks = list(islice(tasks, count_threads or count_cores()))
+    first_tasks = list(islice(tasks, at_once))
     if (count_threads := len(first_tasks)) <= 1:
         return (work(task) for task in chain(first_tasks, tasks))
     outer = resources.current()
@@ -57,67 +90,43 @@ def spread[Task, Result](
         with resources.limited_to(share):
             return work(task)
 
-    # With `finish`, nothing that a task reads is closed under it.
-    return stream_in_threads(run, chain(first_tasks, tasks), count_threads, ahead=2, finish=True)
+    return _in_threads(run, chain(first_tasks, tasks), count_threads, ahead=2, finish=True)
 
 
-def stream_in_threads[Task, Result](
-    work: Callable[[Task], Result],
-    tasks: Iterable[Task],
-    count_threads: int,
-    ahead: int = 4,
-    finish: bool = False,
+def _in_processes[Task, Result](
+    work: Callable[[Task], Result], tasks: Iterator[Task], at_once: int
 ) -> Generator[Result]:
-    """Yield results in task order, reading only a few tasks ahead so that memory stays bounded.
+    first_tasks = list(islice(tasks, 3))
+    tasks = chain(first_tasks, tasks)
+    # For a task or two, starting workers would cost more than it saves.
+    if len(first_tasks) < 3 or at_once == 1:
+        yield from map(work, tasks)
+        return
+    with _pool() as pool:
+        pool.start(at_once)
+        yield from _in_threads(partial(pool.call, work), tasks, at_once, ahead=4, finish=False)
 
-    With `finish`, stopping early waits for the tasks that have begun.
-    """
-    pool = ThreadPoolExecutor(count_threads)
+
+def _in_threads[Task, Result](
+    work: Callable[[Task], Result], tasks: Iterable[Task], at_once: int, ahead: int, finish: bool
+) -> Generator[Result]:
+    """With `finish`, stopping early waits, so that nothing that a task reads is closed under it."""
+    threads = ThreadPoolExecutor(at_once)
     running: deque[Future[Result]] = deque()
     try:
         for task in tasks:
-            running.append(pool.submit(contextvars.copy_context().run, work, task))
-            if len(running) > ahead * count_threads:
+            running.append(threads.submit(contextvars.copy_context().run, work, task))
+            if len(running) > ahead * at_once:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
     finally:
-        pool.shutdown(wait=finish, cancel_futures=True)
+        threads.shutdown(wait=finish, cancel_futures=True)
 
 
-def map_in_processes[Task, Result](
-    work: Callable[[Task], Result], tasks: Iterable[Task]
-) -> Iterator[Result]:
-    """As `spread`, for work that holds the GIL."""
-    if cluster := resources.current().cluster:
-        yield from cluster.stream(work, tasks)
-        return
-    tasks = iter(tasks)
-    first_tasks = list(islice(tasks, 3))
-    tasks = chain(first_tasks, tasks)
-    # For a task or two, starting workers would cost more than it saves.
-    if len(first_tasks) < 3 or count_cores() == 1:
-        yield from map(work, tasks)
-        return
-    with workers_ready():
-        yield from stream_in_threads(partial(_call_in_worker, work), tasks, _count_workers())
-
-
-@contextlib.contextmanager
-def workers_ready() -> Iterator[None]:
-    """Start the workers now, so that they import while the caller does something else."""
-    while _timers:
-        _timers.pop().cancel()
-    if not resources.current().cluster:
-        _idle_workers.extend([Worker() for _ in range(_count_workers() - len(_idle_workers))])
-    try:
-        yield
-    finally:
-        # The next file usually wants them at once, but a notebook should not keep them for good.
-        timer = threading.Timer(_IDLE_SECONDS, _stop_idle_workers)
-        timer.daemon = True
-        timer.start()
-        _timers.append(timer)
+def _pool() -> contextlib.AbstractContextManager[Pool]:
+    kept = _kept_pool.get()
+    return contextlib.nullcontext(kept) if kept else contextlib.closing(Pool())
 
 
 def _count_workers() -> int:
@@ -126,24 +135,20 @@ def _count_workers() -> int:
     return min(count_cores(), limit // _MEMORY_PER_WORKER) if limit else count_cores()
 
 
-def _call_in_worker[Task, Result](work: Callable[[Task], Result], task: Task) -> Result:
-    worker = _take_idle_worker() or Worker()
-    try:
-        return worker.call(work, task)
-    finally:
-        _idle_workers.append(worker)
+# Earlier names, to be deleted with their last callers.
+def spread[Task, Result](
+    work: Callable[[Task], Result], tasks: Iterable[Task], count_threads: int | None = None
+) -> Generator[Result]:
+    return run_tasks(work, tasks, count_threads)
 
 
-def _take_idle_worker() -> Worker | None:
-    try:
-        while not (worker := _idle_workers.pop()).is_alive:
-            worker.stop()
-    except IndexError:
-        return None
-    return worker
+def map_in_processes[Task, Result](
+    work: Callable[[Task], Result], tasks: Iterable[Task]
+) -> Generator[Result]:
+    return run_tasks(work, tasks, kind="python")
 
 
-@atexit.register
-def _stop_idle_workers() -> None:
-    while worker := _take_idle_worker():
-        worker.stop()
+def stream_in_threads[Task, Result](
+    work: Callable[[Task], Result], tasks: Iterable[Task], at_once: int, ahead: int, finish: bool
+) -> Generator[Result]:
+    return run_tasks(work, tasks, at_once, kind="background", ahead=ahead)

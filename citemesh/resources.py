@@ -76,14 +76,21 @@ def count_shared_cores() -> int:
 
 def memory_bytes() -> int:
     """By default half of the machine's."""
-    from citemesh.store.database import machine_memory_bytes
+    return current().memory_bytes or max(_machine_memory_bytes() // 2, MIN_MEMORY_BYTES)
 
-    return current().memory_bytes or max(machine_memory_bytes() // 2, MIN_MEMORY_BYTES)
+
+@cache
+def _machine_memory_bytes() -> int:
+    import duckdb  # Knows a container's limit, unlike psutil, and by default takes 80% of it.
+
+    with duckdb.connect(config={"threads": 1}) as connection:
+        limit = connection.execute("select parse_formatted_bytes(current_setting('memory_limit'))")
+        return int(limit.fetchall()[0][0] / 0.8)
 
 
 @cache
 def _machine_cores() -> int:
-    import loky  # Knows a container's limits. `--help` starts sooner without it.
+    import loky  # Knows a container's quota, unlike `os`. `--help` starts sooner without it.
 
     return int(loky.cpu_count())
 

@@ -1,13 +1,14 @@
 """Starting the parsing workers early. This module imports nothing that takes time."""
 
 from collections.abc import Iterable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from citemesh.locations import StrPath
-from citemesh.parallel import workers_ready
+from citemesh.parallel import keeping_workers
 from citemesh.readers.format import CHUNK_BYTES
-from citemesh.resources import count_cores
+
+_PARSING_MODULES = ("citemesh.readers.units", "citemesh.store.tokenising")
 
 
 def workers_for(paths: Iterable[StrPath]) -> AbstractContextManager[None]:
@@ -16,4 +17,4 @@ def workers_for(paths: Iterable[StrPath]) -> AbstractContextManager[None]:
         path.is_dir() or (path.is_file() and path.stat().st_size > 8 * CHUNK_BYTES)
         for path in map(Path, paths)
     )
-    return workers_ready() if is_large and count_cores() > 1 else nullcontext()
+    return keeping_workers(_PARSING_MODULES if is_large else ())

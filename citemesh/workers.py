@@ -14,7 +14,7 @@ import subprocess
 import sys
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from types import SimpleNamespace
 from typing import IO, Any
 
@@ -25,10 +25,48 @@ from citemesh.errors import CitemeshError
 _LENGTH_BYTES = 8
 
 
-class Worker:
+class Pool:
+    """Workers that threads take in turn. One that has died is replaced."""
+
     def __init__(self) -> None:
+        self._workers: list[Worker] = []
+        self._idle: list[Worker] = []
+        self._lock = threading.Lock()
+        self._is_closed = False
+
+    def start(self, count: int, preload: Sequence[str] = ()) -> None:
+        with self._lock:
+            while len(self._workers) < count:
+                self._idle.append(self._new_worker(preload))
+
+    def call(self, work: Callable[[Any], Any], task: Any) -> Any:
+        with self._lock:
+            self._idle = [worker for worker in self._idle if worker.is_alive]
+            worker = self._idle.pop() if self._idle else self._new_worker()
+        try:
+            return worker.call(work, task)
+        finally:
+            with self._lock:
+                self._idle.append(worker)
+
+    def close(self) -> None:
+        """End every worker, even in the middle of a task."""
+        with self._lock:
+            self._is_closed = True
+            for worker in self._workers:
+                worker.stop()
+
+    def _new_worker(self, preload: Sequence[str] = ()) -> Worker:
+        if self._is_closed:
+            raise RuntimeError("the block that kept the workers has ended")
+        self._workers.append(Worker(preload))
+        return self._workers[-1]
+
+
+class Worker:
+    def __init__(self, preload: Sequence[str] = ()) -> None:
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
+            [sys.executable, "-P", "-m", __name__, *preload],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             # Workers parse; a BLAS thread pool in each would only slow their start.
@@ -99,10 +137,12 @@ def _receive(pipe: IO[bytes]) -> bytes:
     return message
 
 
-def _serve() -> None:
-    replies = os.fdopen(os.dup(1), "wb")
+def _serve(preload: Sequence[str]) -> None:
+    incoming, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    _widen(incoming)
     _widen(replies)
-    _widen(sys.stdin.buffer)
+    # On Windows, importing NumPy or SciPy hangs while a thread reads standard input (numpy#24290).
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # A library that prints must not write into the replies.
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
@@ -110,14 +150,14 @@ def _serve() -> None:
         # In a thread of its own, so that the parent's end is noticed in the middle of a task.
         with contextlib.suppress(EOFError, OSError):
             while True:
-                requests.put(_receive(sys.stdin.buffer))
+                requests.put(_receive(incoming))
         os._exit(0)
 
     threading.Thread(target=listen, daemon=True).start()
     if sys.platform != "win32":
         os.nice(5)  # Storing is the slower stage, so the parent goes first.
     gc.disable()  # Importing makes many objects and no rubbish.
-    for module in ("citemesh.readers.units", "citemesh.store.tokenising"):
+    for module in preload:
         importlib.import_module(module)
     gc.freeze()
     gc.enable()
@@ -143,4 +183,4 @@ def _pickled_failure(error: Exception) -> list[bytes]:
 
 
 if __name__ == "__main__":
-    _serve()
+    _serve(sys.argv[1:])

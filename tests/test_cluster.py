@@ -13,7 +13,7 @@ from corpus import json_lines, labelled_records, mesh_xml
 import citemesh
 from citemesh import cluster
 from citemesh.errors import CitemeshError
-from citemesh.parallel import spread
+from citemesh.parallel import run_tasks
 from citemesh.store import batches
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
@@ -148,7 +148,7 @@ def test_commands_hand_their_work_to_the_workers(dask, load, cli, tmp_path, line
 
 def test_a_file_that_a_worker_cannot_see_is_named(dask, tmp_path):
     with citemesh.using(scheduler=dask.address), pytest.raises(CitemeshError, match="same path"):
-        list(spread(lambda path: path.read_text(), [tmp_path / "absent"]))
+        list(run_tasks(lambda path: path.read_text(), [tmp_path / "absent"]))
 
 
 def test_a_worker_with_other_code_is_refused(dask, monkeypatch):

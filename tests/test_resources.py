@@ -4,7 +4,7 @@ from corpus import json_lines, labelled_records, mesh_xml
 import citemesh
 from citemesh.indexer.settings import FAST
 from citemesh.indexer.shelf import temporary_shelf
-from citemesh.parallel import spread
+from citemesh.parallel import run_tasks
 from citemesh.resources import count_cores, memory_bytes
 from citemesh.store.batches import count_batch_threads
 
@@ -33,8 +33,8 @@ def test_limits_reach_duckdb_and_the_batches(trained):
         [(threads, limit)] = trained.warehouse.sql(query).rows()
         assert (threads, limit) == (3, pytest.approx(2e9, rel=0.1))
         assert count_batch_threads() == 2
-        assert list(spread(lambda _: count_cores(), range(4))) == [1] * 4
-        assert list(spread(lambda _: count_cores(), range(1))) == [3]
+        assert list(run_tasks(lambda _: count_cores(), range(4))) == [1] * 4
+        assert list(run_tasks(lambda _: count_cores(), range(1))) == [3]
 
 
 def test_the_model_does_not_depend_on_the_limits(warehouse, load):

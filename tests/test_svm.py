@@ -10,6 +10,7 @@ from citemesh.learners.cut_off import best_cut_off
 from citemesh.learners.neighbours import nearest
 from citemesh.learners.svm import Svms, SvmSettings
 from citemesh.learners.svm_fitting import Examples, fit_blocks, similar_blocks
+from citemesh.learners.svm_kernel import compiled
 
 EXACT = SvmSettings(
     cost=1.0, passes=60, weight_floor=0.0, min_examples=5, bias_prior=0, bias_scale=1
@@ -97,3 +98,10 @@ def test_dense_and_sparse_weights_give_the_same_scores(monkeypatch, count_dense)
     rows, labels = np.unravel_index(random.permutation(150)[:60], (5, 30))
     expected = ((vectors @ weights).toarray() + biases)[rows, labels]
     assert Svms(weights, biases).score(vectors, rows, labels) == pytest.approx(expected, abs=1e-5)
+
+
+def test_the_kernels_compile_where_no_cache_can_be_written(monkeypatch):
+    # Numba may use only the folder that the user names, and none is named.
+    monkeypatch.setattr("numba.config.CACHE_LOCATOR_CLASSES", "UserProvidedCacheLocator")
+    monkeypatch.setattr("numba.config.CACHE_DIR", "")
+    assert compiled(lambda number: number + 1)(1) == 2

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from citemesh.errors import InputError
-from citemesh.fetch.client import BadReply, Client, Content
+from citemesh.fetch.client import BadReply, Client
 from citemesh.fetch.replies import json_reply, xml_reply
 from citemesh.fetch.services import EUTILS, EUTILS_WITH_KEY, ncbi_identity
 from citemesh.progress import Progress
@@ -106,7 +106,7 @@ def _hits(reply: Any) -> Hits:
     return hits
 
 
-def _ask(
+def _ask[Content](
     client: Client, tool: str, form: dict[str, Any], read: Callable[[bytes], Content]
 ) -> Content:
     # Always a POST: addresses end up in the logs of libraries and proxies, and forms do not.

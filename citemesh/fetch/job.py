@@ -18,7 +18,7 @@ from citemesh.api.warehouse import Warehouse
 from citemesh.errors import WarehouseError
 from citemesh.fetch.client import Client, FetchError, partial_path
 from citemesh.fetch.replies import batches
-from citemesh.parallel import stream_in_threads
+from citemesh.parallel import keeping_workers, run_tasks
 from citemesh.progress import Progress
 from citemesh.store import holdings
 
@@ -102,7 +102,7 @@ class Job:
         count_threads: int = 3,
     ) -> Iterator[Result]:
         """Keep a few requests under way at once, so that the rate limit sets the pace."""
-        results = stream_in_threads(work, batches(items, size), count_threads)
+        results = run_tasks(work, batches(items, size), count_threads, kind="network")
         for number, result in enumerate(results, 1):
             self.progress(step, min(number * size / len(items), 1))
             yield result
@@ -110,7 +110,7 @@ class Job:
 
 @contextlib.contextmanager
 def running(warehouse: Warehouse, dry_run: bool, progress: Progress) -> Iterator[Job]:
-    with contextlib.closing(Client()) as client, contextlib.ExitStack() as stack:
+    with contextlib.closing(Client()) as client, keeping_workers(), contextlib.ExitStack() as stack:
         job = Job(warehouse, client, progress, FetchReport(dry_run))
         if not dry_run:
             holdings.check_usable(warehouse.path)

@@ -1,10 +1,15 @@
 """The most similar training documents, by sparse cosine."""
 
+import warnings
+
 import numpy as np
 from scipy import sparse
-from sparse_dot_topn import _has_openmp_support, sp_matmul_topn
+from sparse_dot_topn import sp_matmul_topn
 
 from citemesh.resources import count_shared_cores
+
+# A build without OpenMP searches in one thread, with the same result.
+warnings.filterwarnings("ignore", "sparse_dot_topn: extension was compiled without")
 
 
 def nearest(vectors: sparse.csr_array, index: sparse.csr_array, count: int) -> sparse.coo_array:
@@ -13,7 +18,7 @@ def nearest(vectors: sparse.csr_array, index: sparse.csr_array, count: int) -> s
     `index` is features by training documents.
     """
     # The search holds the GIL, so it takes the cores of the batches that wait beside it too.
-    threads = min(count_shared_cores(), 1 + vectors.shape[0] // 64) if _has_openmp_support else 1
+    threads = min(count_shared_cores(), 1 + vectors.shape[0] // 64)
     queries, postings = sparse.csr_matrix(vectors), sparse.csr_matrix(index)
     return sparse.coo_array(sp_matmul_topn(queries, postings, count, 0.0, n_threads=threads))
 

@@ -5,6 +5,10 @@ out feature by lane, so that each inner loop is a few vector instructions. Numba
 only with unsigned indices and a width that it reads at run time.
 """
 
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
 import numba
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +16,15 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 Indices = NDArray[np.uint32]
 
-compiled = numba.njit(nogil=True, fastmath=True, cache=True, error_model="numpy")
 _inlined = numba.njit(inline="always")
+
+
+def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+    jit = partial(numba.njit, function, nogil=True, fastmath=True, error_model="numpy")
+    try:
+        return jit(cache=True)
+    except RuntimeError:  # No folder is writable, so each process compiles for itself.
+        return jit()
 
 
 @_inlined

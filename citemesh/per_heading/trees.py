@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from citemesh.learners.ranker import lightgbm  # Imported there with the cure for a missing OpenMP.
-from citemesh.parallel import spread
+from citemesh.parallel import run_tasks
 from citemesh.per_heading.problem import Problem
 
 Ensemble = dict[str, Any]  # `features`, and either `constant` or what the learner made of them.
@@ -134,7 +134,7 @@ def _fit_each(problem: Problem, count_features: int, fit: Fit) -> list[Ensemble]
             return {"constant": 10.0 if is_positive.all() else -10.0}
         return {"features": best[number].tolist(), **fit(by_column[:, best[number]], is_positive)}
 
-    return list(spread(fit_heading, range(len(best))))
+    return list(run_tasks(fit_heading, range(len(best))))
 
 
 def _listed(tree: Any, weight: float) -> dict[str, Any]:
