@@ -21,7 +21,7 @@ from citemesh.readers.format import Chunk, Context, Format, ReadOptions
 from citemesh.readers.formats import detect_format
 from citemesh.readers.items import Rejection
 from citemesh.readers.sources import Source, decompressed, explained_damage
-from citemesh.readers.text import Entry, in_chunks
+from citemesh.readers.text import in_chunks
 
 _SMALL_FILE_BYTES = 4 << 20
 _UNIT_FILES = 10_000
@@ -138,7 +138,7 @@ def _read_small_files(
         yield batch
 
 
-def _tasks(chunks: Iterator[Entry]) -> Iterator[list[Entry]]:
+def _tasks[Entry](chunks: Iterator[Entry]) -> Iterator[list[Entry]]:
     lengths = chain(_FIRST_TASKS_CHUNKS, repeat(_TASK_CHUNKS))
     return takewhile(bool, (list(islice(chunks, length)) for length in lengths))
 
