@@ -39,6 +39,7 @@ class Paper(NamedTuple):
     cites: tuple = ()  # In its PubMed record, and known to elink.
     cites_in_icite: tuple = ()
     pmc_versions: tuple | None = None  # None: not in PMC. Empty: there, but not open.
+    manuscripts: tuple = ()  # Those of its versions that are the author's manuscript.
 
     @property
     def doi(self):
@@ -171,10 +172,11 @@ class Services:
             {
                 "pmid": pmid,
                 "cited_by": [citing for citing, cited in pairs if cited == pmid],
-                "references": [cited for citing, cited in pairs if citing == pmid] or None,
+                "references": [cited for citing, cited in pairs if citing == pmid],
             }
             for pmid in pmids
         ]
+        rows = [{name: value for name, value in row.items() if value} for row in rows]
         return Reply(json.dumps({"data": rows}))
 
     def s3(self, request):
@@ -194,7 +196,10 @@ class Services:
         if request.path.endswith(".xml"):
             return Reply(folders[folder])
         url = f"s3://bucket/{folder}/{folder}.xml?md5={md5(folders[folder])}"
-        return Reply(json.dumps({"license_code": "CC BY", "xml_url": url}))
+        number, version = map(int, folder.removeprefix("PMC").split("."))
+        is_manuscript = version in self.papers[number - 9000].manuscripts
+        described = {"license_code": "CC BY", "xml_url": url, "is_manuscript": is_manuscript}
+        return Reply(json.dumps(described))
 
     def file(self, request):
         if request.path.endswith("/"):

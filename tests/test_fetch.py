@@ -66,11 +66,29 @@ def test_a_broken_off_fetch_keeps_what_came_and_goes_on(nlm, cli, pmids, monkeyp
     monkeypatch.setattr(eutils, "RECORDS_PER_REQUEST", 2)
     nlm.add(*map(Paper, range(1, 5)))
     efetch = nlm.efetch
-    nlm.efetch = lambda fields: Reply(status=500) if fields["id"] == ["3,4"] else efetch(fields)
+    nlm.efetch = lambda fields: Reply(status=0) if fields["id"] == ["3,4"] else efetch(fields)
     assert "run this again" in cli("fetch pubmed --query title").err
     assert pmids() == [1, 2]
     nlm.efetch = efetch
     assert "2 already here, 2 fetched" in cli("fetch pubmed --query title").out
+
+
+def test_a_record_that_fails_its_batch_stops_no_other(nlm, cli, pmids):
+    nlm.add(*map(Paper, range(1, 10)))
+    efetch, fault = nlm.efetch, Reply("<ERROR>External viewer error</ERROR>", 400)
+    nlm.efetch = lambda fields: fault if "4" in fields["id"][0] else efetch(fields)
+    for _ in range(2):
+        outcome = cli("fetch pubmed --query title")
+        assert (outcome.status, pmids()) == (3, [1, 2, 3, 5, 6, 7, 8, 9])
+        assert "PMID 4: " in outcome.err and "not available" not in outcome.out
+
+
+@pytest.mark.parametrize(("status", "most_requests"), [(400, 50), (429, 6)])
+def test_a_service_that_is_down_is_not_asked_for_each_record(nlm, cli, status, most_requests):
+    nlm.add(*map(Paper, range(1, 201)))
+    nlm.efetch = lambda fields: Reply(status=status)
+    assert cli("fetch pubmed --query title").status == 1
+    assert len(nlm.asked("efetch.fcgi")) <= most_requests
 
 
 def test_downloads_that_a_killed_run_left_are_loaded(nlm, cli, monkeypatch):
@@ -156,6 +174,34 @@ def test_full_text_is_checked_and_one_bad_article_stops_no_other(nlm, cli, rows)
     assert rows("select pmid, has_body from documents order by 1") == [(1, True), (2, False)]
     assert "Full texts: 2 wanted, 1 already here, 1 fetched" in cli("fetch pmc --query asthma").out
     assert rows("select count(*) from headings") == [(2,)]
+
+
+def test_the_published_version_comes_before_a_manuscript(nlm, cli, rows):
+    nlm.add(Paper(1, "asthma", pmc_versions=[1, 2, 3], manuscripts=[3]))
+    nlm.add(Paper(2, "gout", pmc_versions=[1, 2], manuscripts=[1, 2]))
+    assert cli("fetch pmc 1 2").status == 0
+    bodies = rows("select text from paragraphs where part = 'body'")
+    assert bodies == [("Version 2 of the body.",)] * 2
+
+
+def test_a_mesh_year_that_is_forbidden_is_not_out_yet(nlm, cli):
+    nlm.add_mesh(THIS_YEAR - 1)
+    for suffix in ("gz", "xml"):
+        nlm.faults[f"desc{THIS_YEAR}.{suffix}"] = [Reply(status=403)] * 2
+    assert f"MeSH {THIS_YEAR - 1}: 1 wanted, 0 already here, 1 fetched" in cli("fetch mesh").out
+
+
+def test_the_files_of_two_years_are_not_mixed(nlm, cli, pmids):
+    nlm.add_bulk_file("baseline", "pubmed26n0001.xml.gz", article(1))
+    nlm.add_bulk_file("updatefiles", "pubmed26n0002.xml.gz", article(2))
+    assert cli("fetch pubmed --baseline").status == 0
+    nlm.add_bulk_file("baseline", "pubmed27n0001.xml.gz", article(3))
+    assert "of different years" in cli("fetch pubmed --baseline --updates").err
+    nlm.add_bulk_file("updatefiles", "pubmed27n0002.xml.gz", article(4))
+    for option in ("--baseline", "--updates"):
+        assert "of 2026, and NLM's are now those of 2027" in cli(f"fetch pubmed {option}").err
+    assert pmids() == [1]
+    assert "2 fetched" in cli("fetch pubmed --baseline --updates --warehouse new.duckdb").out
 
 
 def test_mesh_is_found_wherever_its_year_is_kept(nlm, cli, rows, tmp_path):

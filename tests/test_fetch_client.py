@@ -59,6 +59,8 @@ def test_requests_keep_to_the_rate_limit(nlm, http, monkeypatch, key, per_second
         Reply("<html><body>Down for upkeep</body></html>"),
         Reply("<PubmedArticleSet></PubmedArticleSet>", cut_after=9),
         Reply(),
+        Reply("<eFetchResult><ERROR>External viewer error</ERROR></eFetchResult>", 400),
+        Reply("<eFetchResult><ERROR>proxy_stream(): <html>Bad Gateway", 400),
         Reply(status=502),
         Reply(status=0),
     ],
@@ -101,6 +103,21 @@ def test_retries_are_bounded(nlm, http, fault, count_requests, cause):
     assert len(nlm.requests) == count_requests
 
 
+def test_the_pauses_between_attempts_double(nlm, http):
+    nlm.faults["baseline/"] = [Reply(status=500)] * 5
+    http.ask(services.PUBMED_FILES, "baseline/", len)
+    assert [seconds for seconds in nlm.sleeps if seconds] == [1, 2, 4, 8, 16]
+
+
+@pytest.mark.parametrize("status", [200, 400])
+def test_an_empty_id_list_means_no_records(nlm, cli, status):
+    body = "<eFetchResult><ERROR>ID list is empty! Possibly it has no correct IDs.</ERROR>"
+    nlm.faults["efetch.fcgi"] = [Reply(f"{body}</eFetchResult>", status)]
+    outcome = cli("fetch pubmed 7")
+    assert (outcome.status, len(nlm.requests)) == (0, 1)
+    assert "1 not available (7)" in outcome.out
+
+
 def test_retry_after_is_obeyed(nlm, http):
     nlm.faults["efetch.fcgi"] = [Reply(status=429, headers=[("Retry-After", "30")])]
     eutils.records(http, [1])
@@ -120,8 +137,8 @@ def test_the_key_reaches_no_message_log_or_file(nlm, cli, monkeypatch, caplog, t
     nlm.add(Paper(1))
     nlm.faults["efetch.fcgi"] = [
         Reply(json.dumps({"error": "API key invalid", "api-key": KEY}), 400),
-        *[Reply(json.dumps({"error": "rate limit", "api-key": KEY}), 429)] * 5,
-        Reply(f"<eFetchResult><ERROR>Bad {KEY} of me@example.org</ERROR></eFetchResult>"),
+        *[Reply(json.dumps({"error": "rate limit", "api-key": KEY}), 429)] * 4,
+        *[Reply(f"<eFetchResult><ERROR>Bad {KEY} of me@example.org</ERROR></eFetchResult>")] * 2,
     ]
     refused, failed, done = (cli("fetch pubmed 1") for _ in range(3))
     assert "correct NCBI_API_KEY" in refused.err
@@ -129,6 +146,7 @@ def test_the_key_reaches_no_message_log_or_file(nlm, cli, monkeypatch, caplog, t
     assert rows("select pmid from documents") == [(1,)]
     assert all(request.fields["api_key"] == [KEY] for request in nlm.requests)
     seen = [refused, failed, done, caplog.text, [request.target for request in nlm.requests]]
+    seen += map(vars, caplog.records)
     seen += [rows("from loads"), *(f.read_bytes() for f in tmp_path.rglob("*") if f.is_file())]
     assert KEY not in repr(seen) and "me@example" not in repr(seen)
 

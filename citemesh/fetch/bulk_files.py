@@ -2,13 +2,13 @@
 
 import hashlib
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from citemesh.api.warehouse import Warehouse
 from citemesh.errors import InputError
-from citemesh.fetch.client import BadReply
+from citemesh.fetch.client import BadReply, FetchError
 from citemesh.fetch.job import FetchReport, Job, running
 from citemesh.fetch.replies import new_md5
 from citemesh.fetch.services import PUBMED_FILES
@@ -16,6 +16,7 @@ from citemesh.progress import Progress, silent
 from citemesh.store import holdings
 
 _LINK = re.compile(r'href="[^"]*?(pubmed(\d\d)n(\d{4})\.xml\.gz)"(?:.*?\s([\d.]+)([KMG])\b)?')
+_NAME = re.compile(r"pubmed(\d\d)n\d{4}\.xml")
 _UNITS = {"": 0, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30}
 
 
@@ -45,6 +46,7 @@ def fetch_pubmed_files(
                 f"no file has such a number; choose from {listed[0].number} to {listed[-1].number}"
             )
         loaded = holdings.loaded_file_names(warehouse.path)
+        _check_one_year(listed, loaded)
         due = [file for file in wanted if file.name not in loaded]
         tally = job.report.tallies["PubMed files"]
         tally.wanted, tally.held, tally.due = len(wanted), len(wanted) - len(due), len(due)
@@ -54,6 +56,23 @@ def fetch_pubmed_files(
             job.load()
             tally.fetched += 1
     return job.report
+
+
+def _check_one_year(listed: list[_Listed], loaded: Iterable[str]) -> None:
+    """Each December's baseline numbers its files anew, and names no record deleted before it."""
+    served = {file.year for file in listed}
+    if len(served) > 1:
+        raise FetchError(
+            "NLM's baseline and updates are of different years, as it is replacing them; "
+            "run this again later, or give --baseline alone"
+        )
+    held = max((int(found[1]) for name in loaded if (found := _NAME.match(name))), default=None)
+    if served and held is not None and held not in served:
+        raise InputError(
+            f"the warehouse holds PubMed's files of 20{held:02d}, and NLM's are now those of "
+            f"20{max(served):02d}, which do not continue them; "
+            "fetch --baseline --updates into a new --warehouse"
+        )
 
 
 def _listing(job: Job, folder: str) -> list[_Listed]:

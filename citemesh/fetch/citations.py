@@ -93,7 +93,8 @@ def _neighbours(job: Job, direction: str, pmids: Sequence[int]) -> defaultdict[i
     found = defaultdict(set, follow_links(job, step, _PUBMED_LINKS[direction], pmids))
 
     def extract(reply: Any) -> dict[int, set[int]]:
-        return {int(row["pmid"]): set(map(int, row[direction] or ())) for row in reply["data"]}
+        # iCite leaves out a field that is empty.
+        return {int(row["pmid"]): set(map(int, row.get(direction) or ())) for row in reply["data"]}
 
     def ask_icite(batch: Sequence[int]) -> dict[int, set[int]]:
         query = {"pmids": ",".join(map(str, batch)), "fl": f"pmid,{direction}"}

@@ -1,6 +1,7 @@
 """HTTP with pacing and bounded retries. No reply is believed until its content is checked."""
 
 import contextlib
+import logging
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -9,14 +10,17 @@ from pathlib import Path
 from typing import Any
 
 import httpx
+import stamina
 
 from citemesh.errors import CitemeshError, InputError
 from citemesh.fetch.services import Service, ncbi_identity
 
-RETRY_DELAYS = (1, 2, 4, 8, 16)
+ATTEMPTS = 6  # The pauses between them double, from one second.
 MAX_REPLY_BYTES = 256 << 20  # Of a reply held in memory. The largest real ones are a tenth of it.
 _LONGEST_DELAY = 120
 _UNREACHABLE_ATTEMPTS = 3
+
+logging.getLogger("stamina").addHandler(logging.NullHandler())  # Or it prints at each retry.
 
 
 class FetchError(CitemeshError):
@@ -27,11 +31,19 @@ class Absent(FetchError):
     """The service answers that it has no such file."""
 
 
+class KeepsFailing(FetchError):
+    """The service is there and not overloaded, yet fails this request every time."""
+
+
+class NoKnownIds(FetchError):
+    """E-utilities' way to say that none of the ids asked for can exist."""
+
+
 class BadReply(Exception):
     """A failure that asking again may mend."""
 
     def __init__(self, cause: str, delay: float = 0) -> None:
-        super().__init__(cause)
+        super().__init__(_redacted(cause))  # Each retry is logged with its cause.
         self.delay = delay
 
 
@@ -59,6 +71,7 @@ class Client:
         read: Callable[[bytes], Content],
         query: Mapping[str, Any] | None = None,
         form: Mapping[str, Any] | None = None,
+        attempts: int = ATTEMPTS,
     ) -> Content:
         """What `read` makes of the reply. It raises BadReply to have the request repeated."""
 
@@ -74,7 +87,7 @@ class Client:
                         )
             return read(bytes(body))
 
-        return self._retrying(service, attempt)
+        return self._retrying(service, attempt, attempts)
 
     def download(
         self,
@@ -102,7 +115,7 @@ class Client:
                 partial.unlink()
                 raise
 
-        self._retrying(service, attempt)
+        self._retrying(service, attempt, ATTEMPTS)
         partial.replace(destination)
 
     @contextlib.contextmanager
@@ -117,29 +130,53 @@ class Client:
             **request,
         ) as reply:
             self._reached.add(service.name)
-            _check_status(service, path, reply)
+            try:
+                _check_status(service, path, reply)
+            except BadReply as error:
+                # A service that asks for a delay is overloaded, so every thread holds back.
+                self._reserve(service, min(error.delay, _LONGEST_DELAY))
+                raise
             yield reply
 
-    def _retrying[Content](self, service: Service, attempt: Callable[[], Content]) -> Content:
-        for count_attempts, delay in enumerate((*RETRY_DELAYS, 0), 1):
-            try:
-                return attempt()
-            except httpx.InvalidURL, httpx.UnsupportedProtocol:
-                raise InputError(
-                    f"{service.variable} is not a web address; start it with https://"
-                ) from None
-            except (BadReply, httpx.RequestError) as error:
-                cause, asked_delay = str(error) or type(error).__name__, getattr(error, "delay", 0)
-            if service.name not in self._reached and count_attempts == _UNREACHABLE_ATTEMPTS:
-                raise FetchError(
-                    f"{service.name} cannot be reached ({_redacted(cause)}); "
-                    "check your connection and proxy, then run this again"
-                )
-            if asked_delay:  # The service is overloaded, so every thread holds back.
-                self._reserve(service, min(asked_delay, _LONGEST_DELAY))
-            self._sleep(delay)
-        raise FetchError(
-            f"{service.name} failed {count_attempts} times ({_redacted(cause)}); "
+    def _retrying[Content](
+        self, service: Service, request: Callable[[], Content], attempts: int
+    ) -> Content:
+        def backoff(error: BaseException) -> bool | float:
+            if isinstance(error, httpx.UnsupportedProtocol) or (
+                service.name not in self._reached and attempt.num == _UNREACHABLE_ATTEMPTS
+            ):
+                return False
+            # No wait in stamina, whose sleep Ctrl-C could not end in another thread.
+            return 0.0 if isinstance(error, BadReply | httpx.RequestError) else False
+
+        pause = 0.0
+        try:
+            for attempt in stamina.retry_context(
+                backoff, attempts, timeout=None, wait_initial=1, wait_max=_LONGEST_DELAY
+            ):
+                if pause:
+                    self._sleep(pause)
+                pause = attempt.next_wait
+                with attempt:
+                    content = request()
+        except httpx.InvalidURL, httpx.UnsupportedProtocol:
+            raise InputError(
+                f"{service.variable} is not a web address; start it with https://"
+            ) from None
+        except (BadReply, httpx.RequestError) as error:
+            raise self._failure(service, error, attempt.num) from None
+        return content
+
+    def _failure(self, service: Service, error: Exception, count_attempts: int) -> FetchError:
+        cause = _redacted(str(error) or type(error).__name__)
+        if service.name not in self._reached:
+            return FetchError(
+                f"{service.name} cannot be reached ({cause}); "
+                "check your connection and proxy, then run this again"
+            )
+        kind = KeepsFailing if isinstance(error, BadReply) and not error.delay else FetchError
+        return kind(
+            f"{service.name} failed {count_attempts} times ({cause}); "
             "run this again later, and it will go on from here"
         )
 
@@ -169,13 +206,16 @@ def _check_status(service: Service, path: str, reply: httpx.Response) -> None:
     status = reply.status_code
     if reply.is_success or (status == 416 and "Range" in reply.request.headers):
         return
-    if status in (408, 429) or reply.is_server_error:
+    head = next(reply.iter_bytes(4096), b"") if reply.is_client_error else b""
+    if "api_key" in ncbi_identity() and b"API key invalid" in head:
+        raise FetchError("NCBI does not accept your key; correct NCBI_API_KEY or unset it")
+    if b"ID list is empty" in head:
+        raise NoKnownIds(f"{service.name} knows none of these ids; check them")
+    if status in service.passing_statuses or reply.is_server_error:
         asked = reply.headers.get("Retry-After", "")
         raise BadReply(f"HTTP {status}", int(asked) if asked.isdecimal() else int(status == 429))
-    if status in (404, 410):
+    if status in service.absent_statuses:
         raise Absent(f"{service.name} has no {path}; if it has moved, set {service.variable}")
-    if "api_key" in ncbi_identity() and b"API key invalid" in next(reply.iter_bytes(), b""):
-        raise FetchError("NCBI does not accept your key; correct NCBI_API_KEY or unset it")
     raise FetchError(
         f"{service.name} refused {path} (HTTP {status}); "
         f"try again later or, if it has moved, set {service.variable}"

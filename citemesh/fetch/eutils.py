@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from citemesh.errors import InputError
-from citemesh.fetch.client import BadReply, Client
+from citemesh.fetch.client import ATTEMPTS, BadReply, Client, NoKnownIds
 from citemesh.fetch.replies import json_reply, xml_reply
 from citemesh.fetch.services import EUTILS, EUTILS_WITH_KEY, ncbi_identity
 from citemesh.progress import Progress
@@ -86,10 +86,17 @@ def links(client: Client, name: str, ids: Sequence[int]) -> dict[int, set[int]]:
     return _ask(client, "elink", form, read)
 
 
-def records(client: Client, pmids: Sequence[int]) -> tuple[bytes, int]:
+def records(client: Client, pmids: Sequence[int], attempts: int = ATTEMPTS) -> tuple[bytes, int]:
     """PubMed XML, and the number of records in it. Unknown PMIDs are left out without a word."""
     form = {"db": "pubmed", "retmode": "xml", "id": ",".join(map(str, pmids))}
-    return _ask(client, "efetch", form, lambda xml: (xml, len(xml_reply(xml, "PubmedArticleSet"))))
+
+    def read(xml: bytes) -> tuple[bytes, int]:
+        return xml, len(xml_reply(xml, "PubmedArticleSet"))
+
+    try:
+        return _ask(client, "efetch", form, read, attempts)
+    except NoKnownIds:
+        return b"", 0
 
 
 def _hits(reply: Any) -> Hits:
@@ -107,9 +114,14 @@ def _hits(reply: Any) -> Hits:
 
 
 def _ask[Content](
-    client: Client, tool: str, form: dict[str, Any], read: Callable[[bytes], Content]
+    client: Client,
+    tool: str,
+    form: dict[str, Any],
+    read: Callable[[bytes], Content],
+    attempts: int = ATTEMPTS,
 ) -> Content:
     # Always a POST: addresses end up in the logs of libraries and proxies, and forms do not.
     identity = ncbi_identity()
     service = EUTILS_WITH_KEY if "api_key" in identity else EUTILS
-    return client.ask(service, f"{tool}.fcgi", read, form={**form, "tool": "citemesh", **identity})
+    form = {**form, "tool": "citemesh", **identity}
+    return client.ask(service, f"{tool}.fcgi", read, form=form, attempts=attempts)

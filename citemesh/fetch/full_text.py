@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from citemesh.api.warehouse import Warehouse
 from citemesh.fetch.choice import Choice, choose
 from citemesh.fetch.client import BadReply, Client, FetchError
-from citemesh.fetch.job import FetchReport, Job, running
+from citemesh.fetch.job import FAILURES_IN_A_ROW, FetchReport, Job, running
 from citemesh.fetch.records import follow_links, get_records
 from citemesh.fetch.replies import json_reply, new_md5, xml_reply
 from citemesh.fetch.services import PMC_BUCKET
@@ -18,7 +18,13 @@ from citemesh.store import holdings
 from citemesh.store.holdings import Article
 
 _THREADS = 8
-_FAILURES_IN_A_ROW = 8  # So many mean that the service is down, not that an article is broken.
+
+
+class _Version(NamedTuple):
+    folder: str
+    md5: str | None
+    licence: str
+    is_manuscript: bool
 
 
 class _FullText(NamedTuple):
@@ -71,7 +77,7 @@ def get_full_texts(
     for pmcid, outcome in zip(due, outcomes, strict=True):
         failures_in_a_row = failures_in_a_row + 1 if isinstance(outcome, FetchError) else 0
         if isinstance(outcome, FetchError):
-            if failures_in_a_row == _FAILURES_IN_A_ROW:
+            if failures_in_a_row == FAILURES_IN_A_ROW:
                 raise outcome
             job.report.faults.append(f"{pmcid}: {outcome}")
         elif outcome:
@@ -87,7 +93,7 @@ def get_full_texts(
 
 
 def _download(client: Client, pmcid: str) -> _FullText | None:
-    """The newest version, or None if the article is not open."""
+    """The newest published version, else the newest manuscript. None if neither is open."""
 
     def versions(body: bytes) -> list[int]:
         prefixes = xml_reply(body, "ListBucketResult").iterfind("{*}CommonPrefixes/{*}Prefix")
@@ -98,8 +104,8 @@ def _download(client: Client, pmcid: str) -> _FullText | None:
     listing = {"list-type": 2, "prefix": f"{pmcid}.", "delimiter": "/"}
     if not (found := client.ask(PMC_BUCKET, "", versions, listing)):
         return None
-    folder = f"{pmcid}.{max(found)}"
-    md5, licence = client.ask(PMC_BUCKET, f"{folder}/{folder}.json", json_reply(_metadata))
+    described = [_describe(client, f"{pmcid}.{number}") for number in sorted(found, reverse=True)]
+    folder, md5, licence, _ = min(described, key=lambda version: version.is_manuscript)
 
     def checked(xml: bytes) -> bytes:
         if md5 and new_md5(xml).hexdigest() != md5:
@@ -113,6 +119,11 @@ def _download(client: Client, pmcid: str) -> _FullText | None:
     return _FullText(f"{folder}.xml", xml, licence)
 
 
-def _metadata(reply: Any) -> tuple[str | None, str]:
-    md5 = re.search(r"md5=([0-9a-f]{32})", reply["xml_url"].lower())
-    return md5[1] if md5 else None, str(reply.get("license_code") or "unstated")
+def _describe(client: Client, folder: str) -> _Version:
+    def extract(reply: Any) -> _Version:
+        md5 = re.search(r"md5=([0-9a-f]{32})", reply["xml_url"].lower())
+        licence = str(reply.get("license_code") or "unstated")
+        is_manuscript = str(reply.get("is_manuscript")).lower() in ("true", "yes")
+        return _Version(folder, md5[1] if md5 else None, licence, is_manuscript)
+
+    return client.ask(PMC_BUCKET, f"{folder}/{folder}.json", json_reply(extract))

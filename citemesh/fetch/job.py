@@ -23,6 +23,7 @@ from citemesh.progress import Progress
 from citemesh.store import holdings
 
 LOAD_AFTER_BYTES = 64 << 20
+FAILURES_IN_A_ROW = 8  # So many mean that the service is down, not that an article is broken.
 
 
 @dataclass

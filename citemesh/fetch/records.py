@@ -6,11 +6,14 @@ from functools import partial
 from citemesh.api.warehouse import Warehouse
 from citemesh.fetch import eutils
 from citemesh.fetch.choice import Choice, choose
-from citemesh.fetch.job import FetchReport, Job, running
-from citemesh.fetch.replies import new_md5
+from citemesh.fetch.client import ATTEMPTS, Client, KeepsFailing
+from citemesh.fetch.job import FAILURES_IN_A_ROW, FetchReport, Job, running
+from citemesh.fetch.replies import batches, new_md5
 from citemesh.progress import Progress, silent
 from citemesh.store import holdings
 from citemesh.store.holdings import Article
+
+_ATTEMPTS_AFTER_SPLIT = 2  # The whole batch has waited out a short outage already.
 
 
 def fetch_pubmed(
@@ -45,16 +48,22 @@ def get_records(
     tally.due += len(due)
     if job.is_dry_run:
         return pmids
-    download = partial(eutils.records, job.client)
-    for xml, count in job.in_batches(
+    download = partial(_download, job.client)
+    failed: set[int] = set()
+    for replies, failures in job.in_batches(
         f"Fetching {label}", download, due, eutils.RECORDS_PER_REQUEST
     ):
-        if count:
-            job.keep(purpose, f"{new_md5(xml).hexdigest()[:16]}.xml", xml)
-        tally.fetched += count
+        for xml, count in replies:
+            if count:
+                job.keep(purpose, f"{new_md5(xml).hexdigest()[:16]}.xml", xml)
+            tally.fetched += count
+        job.report.faults += [f"PMID {pmid}: {error}" for pmid, error in failures.items()]
+        failed.update(failures)
     job.load()
     absent = (entry for entry in holdings.locate(path, articles) if not entry.has_medline)
-    tally.unavailable += dict.fromkeys(entry.article.name for entry in absent)
+    tally.unavailable += dict.fromkeys(
+        entry.article.name for entry in absent if entry.pmid not in failed
+    )
     return pmids
 
 
@@ -62,6 +71,29 @@ def follow_links(job: Job, step: str, name: str, ids: Sequence[int]) -> dict[int
     follow = partial(eutils.links, job.client, name)
     found = job.in_batches(step, follow, ids, eutils.IDS_PER_REQUEST)
     return {source: targets for batch in found for source, targets in batch.items()}
+
+
+def _download(
+    client: Client, pmids: Sequence[int]
+) -> tuple[list[tuple[bytes, int]], dict[int, KeepsFailing]]:
+    """The replies, and the PMIDs that failed alone. One record can fail its batch, so halve it."""
+    replies, failures, failures_in_a_row = [], {}, 0
+    waiting = [pmids]
+    while waiting:
+        batch = waiting.pop(0)
+        try:
+            attempts = ATTEMPTS if batch is pmids else _ATTEMPTS_AFTER_SPLIT
+            replies.append(eutils.records(client, batch, attempts))
+            failures_in_a_row = 0
+        except KeepsFailing as error:
+            if len(batch) > 1:
+                waiting[:0] = batches(batch, (len(batch) + 1) // 2)
+                continue
+            failures[batch[0]] = error
+            failures_in_a_row += 1
+            if failures_in_a_row == FAILURES_IN_A_ROW:
+                raise
+    return replies, failures
 
 
 def _resolve(job: Job, articles: Sequence[Article]) -> set[int]:

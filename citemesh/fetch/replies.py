@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from citemesh.errors import InputError
-from citemesh.fetch.client import BadReply
+from citemesh.fetch.client import BadReply, NoKnownIds
 from citemesh.readers.format import Chunk
 from citemesh.readers.markup import Element, parse_xml
 
@@ -17,6 +17,8 @@ def xml_reply(body: bytes, root_tag: str) -> Element:
     except InputError:
         raise BadReply("the reply is not whole XML") from None
     if (error := root.findtext("ERROR")) is not None:
+        if "ID list is empty" in error:
+            raise NoKnownIds("the service knows none of these ids; check them")
         raise BadReply(f"it says: {error}")
     if root.tag.rpartition("}")[2] != root_tag:
         raise BadReply(f"the reply is not a <{root_tag}>")

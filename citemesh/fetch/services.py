@@ -9,6 +9,8 @@ class Service(NamedTuple):
     variable: str  # The environment variable that overrides the address.
     default_address: str
     seconds_apart: float = 0.0
+    passing_statuses: tuple[int, ...] = (408, 429)  # Besides those of server errors.
+    absent_statuses: tuple[int, ...] = (404, 410)
 
     @property
     def address(self) -> str:
@@ -21,13 +23,17 @@ EUTILS = Service(
     "CITEMESH_EUTILS_URL",
     "https://eutils.ncbi.nlm.nih.gov/entrez/eutils/",
     seconds_apart=0.37,
+    passing_statuses=(400, 408, 429),  # A fault of the servers behind it comes as 400.
 )
 EUTILS_WITH_KEY = EUTILS._replace(seconds_apart=0.12)
 PUBMED_FILES = Service(
     "PubMed's file server", "CITEMESH_PUBMED_FILES_URL", "https://ftp.ncbi.nlm.nih.gov/pubmed/"
 )
 MESH_FILES = Service(
-    "MeSH's file server", "CITEMESH_MESH_URL", "https://nlmpubs.nlm.nih.gov/projects/mesh/"
+    "MeSH's file server",
+    "CITEMESH_MESH_URL",
+    "https://nlmpubs.nlm.nih.gov/projects/mesh/",
+    absent_statuses=(403, 404, 410),
 )
 PMC_BUCKET = Service(
     "PMC's open-data bucket", "CITEMESH_PMC_URL", "https://pmc-oa-opendata.s3.amazonaws.com/"
