@@ -242,7 +242,7 @@ def test_a_text_file_is_one_article(write, title):
         ("a.ris", RIS[: RIS.index("ID ")], "line 19"),
         ("a.json", json.dumps({"articles": BIOASQ})[:-2], "cut short"),
         ("a.json", json.dumps(BIOASQ, indent=1)[:-30], "cut short"),
-        ("a.json", json.dumps({"title": "T", "body": "word " * 80}), "abstract=body"),
+        ("a.json", json.dumps({"title": "T", "aims": "word " * 80}), "abstract=aims"),
         ("a.json", '{"error": "API rate limit exceeded"}', "not a record"),
         ("a.json", json.dumps(OPENALEX | {"mesh": [1]}), "OpenAlex"),
         ("a.txt", "<!DOCTYPE html><html><body><p>Not found<br>", "web page"),

@@ -97,7 +97,7 @@ def test_columns_and_sheet_can_be_chosen(write):
     assert (record["own_id"], texts(record)) == ("7", ["T", "A", "M"])
     assert "Other, Grants" in fault(path, sheet="Third")
     assert "No., Name" in fault(path, sheet="Grants", columns={"title": ["Nom"]})
-    assert "no field 'body'" in fault(path, sheet="Grants", columns={"body": ["Aims"]})
+    assert "no field 'aims'" in fault(path, sheet="Grants", columns={"aims": ["Aims"]})
 
 
 def test_two_sheets_may_use_the_same_ids(warehouse, write, rows):

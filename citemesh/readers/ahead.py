@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterable, Iterator
 from itertools import chain, repeat
 
 from citemesh.errors import InputError
-from citemesh.parallel import stream_in_threads
+from citemesh.parallel import run_tasks
 from citemesh.readers.batches import Batch
 from citemesh.readers.units import Unit
 
@@ -19,8 +19,8 @@ Event = Unit | Batch | InputError | None
 def read_ahead(units: Iterable[Unit]) -> Iterator[Iterator[Unit]]:
     """The same units, whose batches must be used up in turn. Reading starts at once."""
     with contextlib.closing(_events(units)) as events:
-        steps = stream_in_threads(
-            lambda _: next(events, None), repeat(None), 1, _BATCHES_AHEAD, finish=True
+        steps = run_tasks(
+            lambda _: next(events, None), repeat(None), 1, kind="background", ahead=_BATCHES_AHEAD
         )
         with contextlib.closing(steps):
             yield _units(chain([next(steps)], steps))

@@ -13,7 +13,7 @@ from typing import IO
 
 from citemesh.errors import InputError
 from citemesh.readers import limits, listings
-from citemesh.readers.sources import Source, decompressed, explained_damage, held
+from citemesh.readers.sources import Source, content_head, decompressed, explained_damage, held
 
 _PART = re.compile(r"(.*\.rrf)\.([a-z]{2})(?<!gz)(?<!xz)(?:\.gz)?", re.IGNORECASE)
 _PART_SUFFIXES = ["".join(letters) for letters in product(ascii_lowercase, repeat=2)]
@@ -68,7 +68,7 @@ def _joined(first: Source, by_suffix: dict[str, Source]) -> Source:
 
 def _members(archive: Source, depth: int) -> Iterator[Source | Damaged] | None:
     with archive.open_raw() as raw:
-        head, _ = decompressed(raw, tarfile.BLOCKSIZE)
+        head = content_head(raw, tarfile.BLOCKSIZE)
         is_tar = head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head[:257]
         is_zip = head.startswith((b"PK\x03\x04", b"PK\x05\x06")) and _OFFICE_PARTS.isdisjoint(
             zipfile.ZipFile(raw).namelist()

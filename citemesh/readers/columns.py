@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from citemesh.errors import InputError
 
-# Where a file has several names of one field, the earliest listed here is read.
+# Where a file has several names of one field, the earliest that is filled is read.
 COLUMN_NAMES = {
     # In Web of Science's exports UT is the id, and ID holds keywords.
     "id": "ut, id, own id, record id, doc id, document id, article id, paper id, study id, "
@@ -17,6 +17,7 @@ COLUMN_NAMES = {
     "publication title, ti",
     "abstract": "abstract, abstract text, abstract note, notes abstract, abstracts, ab, summary, "
     "text, description",
+    "body": "body, body text, full text",
     "journal": "journal, journal title, journal name, journal/book, source title, "
     "publication title, secondary title, venue, so",
     "year": "year, publication year, pub year, published year, year published, py, "
@@ -31,12 +32,36 @@ COLUMN_NAMES = {
 FIELDS = tuple(COLUMN_NAMES)
 # A record needs one of these: text to index, or an identifier that leads to it.
 ESSENTIAL_FIELDS = frozenset({"title", "abstract", "pmid", "pmcid", "doi"})
-_JOINABLE_FIELDS = ("title", "abstract", "mesh", "references", "authors", "publication_types")
+_JOINABLE_FIELDS = (
+    "title",
+    "abstract",
+    "body",
+    "mesh",
+    "references",
+    "authors",
+    "publication_types",
+)
+SUGGESTIONS_COLUMN = "suggestedheading"  # How the columns that `predict` adds begin.
 _WORD = re.compile(r" [^\W\d_]+(?= )")
 _ABSTRACT_WORDS = 40
+SAMPLE_ROWS = 30  # Fewer say too little about a column, unless they are the whole file.
+# How R, pandas, Excel and Scopus write "nothing here".
+_ABSENT = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "[no abstract available]"}
+# Beside a clearer name of their field, these mean something else.
+_VAGUE_NAMES = {"publicationtitle", "pubmed", "pmc", "pm"}
 
 Chosen = Mapping[str, Sequence[str]]  # The user's --column options.
 Places = dict[str, list[int]]  # From a field to the positions of its columns.
+
+
+class Alternatives(list[int]):
+    """Positions of which each row's first filled one is read, rather than all joined."""
+
+
+def is_empty(value: object) -> bool:
+    if isinstance(value, str):
+        return len(text := value.strip()) < 24 and text.lower() in _ABSENT
+    return value is None or value == [] or value != value  # NaN is not itself.
 
 
 def plain_name(name: object) -> str:
@@ -72,9 +97,16 @@ def find_places(names: Sequence[object], chosen: Chosen) -> Places:
             places[field] = found
     taken = {place for found in places.values() for place in found}
     free = {name: place for place, name in reversed([*enumerate(plain)]) if place not in taken}
+    if "ti" not in free and "ut" not in free:  # PM is a PMID only among Web of Science's tags.
+        free.pop("pm", None)
+    # Who says where the abstract is, or that there is none, wants no other text in its place.
+    settled = {*chosen, "body"} if "abstract" in chosen else {*chosen}
     for field, candidates in _PLAIN_NAMES.items():
-        if field not in chosen and (name := next((n for n in candidates if n in free), None)):
+        if field not in settled and (name := next((n for n in candidates if n in free), None)):
             places[field] = [free.pop(name)]
+    for field in places.keys() - settled - {"id"}:  # Two columns of ids may each count from 1.
+        if others := [free[n] for n in _PLAIN_NAMES[field] if n in free and n not in _VAGUE_NAMES]:
+            places[field] = Alternatives(places[field] + others)
     return places
 
 
@@ -94,17 +126,37 @@ def check_no_text_is_missed(
 ) -> None:
     """Indexing titles alone because the abstracts go by an unknown name would fail silently."""
     places = find_places(names, chosen)
-    if "abstract" in places or "abstract" in chosen:
+    if "abstract" in chosen:
         return
+    text_places = places.get("abstract", []) + places.get("body", [])
+    with_text: list[Sequence[object]] = []
+    without_text: list[Sequence[object]] = []
+    for cells in rows:
+        has_text = not all(is_empty(cells[place]) for place in text_places)
+        (with_text if has_text else without_text).append(cells)
     read = {place for found in places.values() for place in found}
     for place, name in enumerate(names):
-        texts = [text for cells in rows if isinstance(text := cells[place], str) and text]
-        count_long = sum(len(_WORD.findall(text[:2000])) >= _ABSTRACT_WORDS for text in texts)
-        if place not in read and 2 * count_long > len(texts):
+        if place in read or plain_name(name).startswith(SUGGESTIONS_COLUMN):
+            continue
+        filled = [cells[place] for cells in without_text if not is_empty(cells[place])]
+        count_rows = len(without_text if with_text else filled)
+        # A column that is also filled beside abstracts holds something else, such as addresses.
+        if 2 * sum(map(_is_long_text, filled)) > count_rows and all(
+            is_empty(cells[place]) for cells in with_text
+        ):
+            known = "".join(f'--column "abstract={names[p]}" ' for p in text_places if with_text)
             raise InputError(
-                f"nothing is named abstract, but {name!r} holds long texts; read them with "
-                f'--column "abstract={name}", or leave them with --column abstract='
+                f"{name!r} holds long texts where there is no abstract; read them with "
+                f'{known}--column "abstract={name}", or leave them with '
+                f"{known.strip() or '--column abstract='}"
             )
+
+
+def _is_long_text(value: object) -> bool:
+    return any(
+        isinstance(text, str) and len(_WORD.findall(text[:2000])) >= _ABSTRACT_WORDS
+        for text in (value if isinstance(value, list) else [value])
+    )
 
 
 def listed(names: Sequence[object]) -> str:

@@ -4,37 +4,43 @@ import datetime
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache
 from typing import Any
 
 from citemesh.errors import InputError
 from citemesh.readers import identifiers
-from citemesh.readers.columns import Places, find_places, plain_name
+from citemesh.readers.columns import Alternatives, Places, find_places, is_empty, plain_name
 from citemesh.readers.items import (
     Author,
     Heading,
-    Qualifier,
     Record,
     Reference,
+    Section,
     plain_sections,
     tidy,
 )
+from citemesh.readers.labels import URI_START, parse_heading, parse_label_id
 
 _LONGEST_TITLE = 300
+_FEWEST_BODY_WORDS = 8  # A column "Full text" may hold only a link, or "yes".
 _NLM_JOURNAL_ID = re.compile(r"\d{7,16}[A-Z]?")
-# How R, pandas, Excel and Scopus write "nothing here".
-_ABSENT = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "[no abstract available]"}
 _QUOTED = r"""'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|(\d+)"""
 _PRINTED_LIST = re.compile(rf"\[\s*(?:(?:{_QUOTED})(?:,\s*|\s+|(?=\])))*+\]")
-_ID = r"<?(?:https?://[^\s,]+|D?\d+|10\.\d+/[^\s,]+)>?"
+_ID = rf"<?(?:{URI_START}[^\s,]+|D?\d+|10\.\d+/[^\s,]+)>?"
 _ID_LIST = re.compile(rf"{_ID}(?:[,\s]+{_ID})++")
 _SURNAME_AND_INITIALS = re.compile(r"(.+) ([A-Z]{1,3})\.?")
+_PARTS = ("title", "abstract", "body")
 
 Fields = dict[str, list[Any]]  # Several values where the user joins columns.
 
 
 def fields_at(places: Places, values: Sequence[Any]) -> Fields:
-    return {field: [values[place] for place in found] for field, found in places.items()}
+    fields = {}
+    for field, found in places.items():
+        given = [values[place] for place in found]
+        if isinstance(found, Alternatives):
+            given = [next((value for value in given if not is_empty(value)), given[0])]
+        fields[field] = given
+    return fields
 
 
 def record_from_fields(entry: Mapping[str, Any], with_labels: bool) -> Record:
@@ -46,7 +52,7 @@ def build_record(fields: Mapping[str, Sequence[Any]], with_labels: bool) -> Reco
     journal = tidy(_joined(fields, "journal")) or None
     return Record(
         source_kind="other",
-        sections=plain_sections(_joined(fields, "title"), _joined(fields, "abstract")),
+        sections=_sections(fields),
         pmid=_checked(fields, "pmid", _parse_pmid),
         pmcid=_checked(fields, "pmcid", identifiers.parse_pmcid),
         doi=identifiers.parse_doi(tidy(_joined(fields, "doi"))),
@@ -69,12 +75,12 @@ def overridden(
     other = build_record({name: fields[name] for name in chosen if name in fields}, True)
     sections = [
         section
-        for part in ("title", "abstract")
+        for part in _PARTS
         for section in (other if part in chosen else record).sections
         if section.part == part
     ]
     renamed = {"id": "own_id", "mesh": "headings", "references": "reference_list"}
-    names = [renamed.get(name, name) for name in chosen if name not in ("title", "abstract")]
+    names = [renamed.get(name, name) for name in chosen if name not in _PARTS]
     return record._replace(sections=sections, **{name: getattr(other, name) for name in names})
 
 
@@ -98,23 +104,6 @@ def cell_text(value: Any, field: str = "a value") -> str:
     return "" if value is None or value != value else str(value)  # NaN is not itself.
 
 
-@lru_cache(maxsize=1 << 16)
-def parse_heading(text: str) -> Heading:
-    """Read a descriptor id, a name, or MEDLINE's `*Name/qualifier/*qualifier`."""
-    text = unicodedata.normalize("NFKC", tidy(text))
-    if descriptor_ui := identifiers.parse_descriptor_ui(text.strip("*<> ")):
-        return Heading(descriptor_ui, None, "*" in text)
-    name, *rest = (part.strip() for part in text.split("/"))
-    qualifiers = [
-        Qualifier(None, part.strip("* "), "*" in part) for part in rest if part.strip("*")
-    ]
-    name = name.strip("* ")
-    # "D006801", or an id beside its name: "D006801:Humans", "Humans (D006801)".
-    if found := re.search(r"\bD\d{6}(?:\d{3})?\b", name):
-        return Heading(found[0], None, "*" in text, qualifiers)
-    return Heading(None, name, "*" in text, qualifiers)
-
-
 def parse_author(name: str, affiliations: Sequence[str] = ()) -> Author:
     """Read "Curie, Marie", "Curie M" or "Marie Curie"."""
     name = tidy(name)
@@ -127,8 +116,22 @@ def parse_author(name: str, affiliations: Sequence[str] = ()) -> Author:
     return Author(last_name.strip(), fore_name.strip() or None, initials or None, affiliations)
 
 
-def _is_absent(text: str) -> bool:
-    return len(text) < 24 and text.lower() in _ABSENT
+def _sections(fields: Mapping[str, Sequence[Any]]) -> list[Section]:
+    title, abstract = _joined(fields, "title"), _joined(fields, "abstract")
+    body = "\n\n".join(text for value in fields.get("body", ()) for text in _body_texts(value))
+    if len(body.split(maxsplit=_FEWEST_BODY_WORDS)) < _FEWEST_BODY_WORDS:
+        return plain_sections(title, abstract)
+    if not abstract:  # Models read the abstract, so the only text must stand there.
+        return plain_sections(title, body)
+    sections = [section._replace(part="body") for section in plain_sections(None, body)]
+    return plain_sections(title, abstract) + sections
+
+
+def _body_texts(value: Any) -> list[str]:
+    """A text, or paragraphs that are each a text or an object with one."""
+    parts = value if isinstance(value, list) else [value]
+    texts = (part.get("text") if isinstance(part, dict) else part for part in parts)
+    return [text for text in texts if isinstance(text, str)]
 
 
 def _joined(fields: Mapping[str, Sequence[Any]], field: str) -> str:
@@ -138,7 +141,7 @@ def _joined(fields: Mapping[str, Sequence[Any]], field: str) -> str:
         for part in value if isinstance(value, list) else (value,):
             if field == "journal" and isinstance(part, dict):
                 part = _first(part, ("title", "name"))
-            if not _is_absent(text := cell_text(part, field)):
+            if not is_empty(text := cell_text(part, field)):
                 texts.append(text)
     return "\n\n".join(texts)
 
@@ -193,7 +196,7 @@ def _entries(fields: Mapping[str, Sequence[Any]], field: str) -> list[Any]:
         for entry in value:
             if isinstance(entry, dict | tuple):
                 entries.append(entry)
-            elif not _is_absent(text := cell_text(entry, field)):
+            elif not is_empty(text := cell_text(entry, field)):
                 entries.append(text)
     return entries
 
@@ -216,7 +219,8 @@ def _heading(entry: Any) -> Heading:
         return parse_heading(entry)
     if isinstance(entry, Heading):
         return entry
-    descriptor_ui = identifiers.parse_descriptor_ui(_first(entry, ("descriptorui", "ui", "id")))
+    ids = (_first(entry, [key]) for key in ("descriptorui", "ui", "uri", "id"))
+    descriptor_ui = next(filter(None, map(parse_label_id, ids)), None)
     name = _first(entry, ("descriptorname", "name", "descriptor", "term", "label"))
     if not (descriptor_ui or name):
         raise InputError('a heading has no "ui" or "name"; give descriptor ids or names')

@@ -2,13 +2,12 @@
 
 import csv
 import io
-import re
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, Any
 
 from citemesh.errors import InputError
-from citemesh.readers import limits
+from citemesh.readers import limits, xlsx
 
 DELIMITERS = ",\t;|"
 PARQUET_MAGIC = b"PAR1\x15"  # With the first byte of what follows, since PAR1 is also a protein.
@@ -25,40 +24,60 @@ def filled(rows: Iterable[Row]) -> Iterator[Row]:
 
 
 def delimited_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+    """Many programs write tab-separated text without quoting, so there a quote may be just text."""
+    lines = iter(lines)
     row_lines: list[str] = []
+    put_back: list[str] = []  # The next line is last.
+    number = width = widest = 0
+
+    def is_whole_row(line: str) -> bool:
+        return delimiter == "\t" and line.count("\t") + 1 == widest > 1
 
     def watched() -> Iterator[str]:
         size = 0
-        for line in lines:
+        while line := put_back.pop() if put_back else next(lines, ""):
             size = size + len(line) if row_lines else len(line)
             limits.check_record_size(size, "a row")
             row_lines.append(line)
+            if len(row_lines) > 1 and is_whole_row(line) and is_whole_row(row_lines[0]):
+                raise csv.Error("a quote would swallow the next row")
             yield line
 
+    def new_reader() -> Iterator[list[str]]:
+        return csv.reader(watched(), delimiter=delimiter, skipinitialspace=True, strict=True)
+
     csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_BYTES))
-    reader = csv.reader(watched(), delimiter=delimiter, skipinitialspace=True, strict=True)
-    number = width = 0
+    reader = new_reader()
     while True:
         number += 1
         row_lines.clear()
         try:
             cells = next(reader, None)
+            if cells is None:
+                return
+            is_unquoted = (
+                delimiter == "\t" and len(cells) < widest and any("\t" in cell for cell in cells)
+            )
         except csv.Error as error:
-            # Many programs write tab-separated text without quoting, so a quote is just a quote.
-            cells = row_lines[0].rstrip("\n").split("\t")
-            if delimiter != "\t" or len(row_lines) > 1 or "end of data" in str(error):
+            following = "".join(line for line in row_lines[1:] if line.strip())
+            is_cut = "end of data" in str(error) and not row_lines[0].endswith("\n")
+            is_unquoted = delimiter == "\t" and not is_cut and "\t" in (following or "\t")
+            if not is_unquoted:
                 raise InputError(
                     f"row {number} has a quotation mark that is not closed where the cell ends; "
                     "if the file is cut short, export it again, or else double that mark"
                 ) from None
-        if cells is None:
-            return
+        if is_unquoted:
+            put_back += reversed(row_lines[1:])
+            del row_lines[1:]
+            cells, reader = row_lines[0].rstrip("\n").split("\t"), new_reader()
+        assert cells is not None
         if len(cells) < width and not row_lines[-1].endswith("\n") and "".join(cells).strip("` "):
             raise InputError(
                 f"the file stops in the middle of row {number}, as if cut short; "
                 "export it again, or end that row with a line break"
             )
-        width = len(cells)
+        width, widest = len(cells), max(widest, len(cells))
         yield number, cells
 
 
@@ -75,7 +94,8 @@ def workbook_sheets(stream: IO[bytes], wanted: str | None) -> Iterator[tuple[str
 
     content = io.BytesIO(stream.read())
     if zipfile.is_zipfile(content):
-        _check_workbook_size(content)
+        parts = zipfile.ZipFile(content).infolist()
+        limits.check_expansion(len(content.getbuffer()), sum(part.file_size for part in parts))
     content.seek(0)
     try:
         workbook = calamine.CalamineWorkbook.from_filelike(content)
@@ -87,29 +107,13 @@ def workbook_sheets(stream: IO[bytes], wanted: str | None) -> Iterator[tuple[str
                 choices = ", ".join(sheet.name for sheet in sheets)
                 raise InputError(f"there is no sheet {wanted!r}; give --sheet one of: {choices}")
         for name in names:
+            xlsx.check_extent(content, name)
             sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
             yield name, enumerate(sheet.to_python(skip_empty_area=False), 1)
     except calamine.CalamineError as error:
         raise InputError(
             f"the workbook is damaged or has a password ({error}); save it again as plain .xlsx"
         ) from None
-
-
-def _check_workbook_size(content: io.BytesIO) -> None:
-    with zipfile.ZipFile(content) as archive:
-        parts = archive.infolist()
-        limits.check_expansion(len(content.getbuffer()), sum(part.file_size for part in parts))
-        # A sheet is held as a full rectangle, so one stray cell far away can exhaust memory.
-        for part in parts:
-            with archive.open(part) as xml:
-                corner = re.search(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', xml.read(4096))
-            if corner:
-                width = sum((code - 64) * 26**n for n, code in enumerate(reversed(corner[1])))
-                if width * int(corner[2]) > limits.SHEET_CELLS:
-                    raise InputError(
-                        f"a sheet reaches to cell {(corner[1] + corner[2]).decode()}, past the "
-                        f"limit of {limits.SHEET_CELLS:,} cells; copy the table to a new workbook"
-                    )
 
 
 def parquet_rows(stream: IO[bytes]) -> Iterator[Row]:

@@ -6,7 +6,12 @@ import re
 _PMID = re.compile(r"(?:pmid:?\s*|.*pubmed.*/)?0*([1-9]\d{0,8})(?:\.0+)?/?", re.IGNORECASE)
 _PMCID = re.compile(r"(?:.*/)?(?:pmc)?(\d+)(?:\.\d+)?/?", re.IGNORECASE)
 _DOI = re.compile(r"10\.\d+(?:\.\d+)*/\S+")
-_DESCRIPTOR_UI = re.compile(r"(?:https?://\S+[/=])?(D\d{6}(?:\d{3})?)", re.IGNORECASE)
+# Another vocabulary's URI may end in what looks like a descriptor's id.
+_DESCRIPTOR_UI = re.compile(
+    r"(?:https?://(?=\S*\b(?:meshb?|msh|nlm\.nih\.gov)\b)\S+[/=:#])?"
+    r"(D\d{6}(?:\d{3})?)(?:Q\d{6})?(?:/|\.html)?",
+    re.IGNORECASE,
+)
 _YEAR = re.compile(r"(?<!\d)(?:1[6-9]|2[01])\d\d(?=\d{4}(?!\d)|(?!\d))")
 
 

@@ -33,7 +33,7 @@ class Qualifier(NamedTuple):
 
 
 class Heading(NamedTuple):
-    descriptor_ui: str | None
+    descriptor_ui: str | None  # Or the URI of a concept in another vocabulary.
     name: str | None
     is_major: bool = False
     qualifiers: Sequence[Qualifier] = ()
@@ -119,6 +119,12 @@ class Rejection(NamedTuple):
 
     locator: str | None
     reason: str
+
+
+class Notice(NamedTuple):
+    """Something that was passed over on purpose. It is logged, and not stored."""
+
+    text: str
 
 
 def tidy(text: str | None) -> str:

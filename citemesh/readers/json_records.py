@@ -1,7 +1,9 @@
 """Records from JSON objects: citemesh's own keys and their like, Europe PMC's and OpenAlex's."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from citemesh.errors import InputError
@@ -28,16 +30,31 @@ def records_from(
             for entry in _objects(value):
                 for path in paths:
                     entry |= _nested(entry, path)
-                if is_first_chunk:
-                    seen.append(entry)
+                seen.append(entry)
                 yield _record(entry, chosen, options.with_labels)
         except InputError as error:
             raise InputError(f"line {line}: {error}") from None
-    if seen:  # Any one object may lack a key, but not all of them.
-        keys = [*dict.fromkeys(key for entry in seen for key in entry)]
-        columns.check_present(keys, options.columns)
-        sample = [[entry.get(key) for key in keys] for entry in seen[:30]]
-        columns.check_no_text_is_missed(keys, sample, options.columns)
+    if is_first_chunk and seen:  # Any one object may lack a key, but not all of them.
+        columns.check_present([*dict.fromkeys(chain.from_iterable(seen))], options.columns)
+    if is_first_chunk or len(seen) >= columns.SAMPLE_ROWS:
+        _check_no_text_is_missed(seen, options.columns)
+
+
+def _check_no_text_is_missed(entries: list[dict[str, Any]], chosen: columns.Chosen) -> None:
+    flat = [
+        entry
+        | {
+            f"{key}.{inner_key}": inner
+            for key, value in entry.items()
+            if isinstance(value, dict) and not _places((key,), ())
+            for inner_key, inner in value.items()
+        }
+        for entry in entries
+        if not (europe_pmc.recognises(entry) or openalex.recognises(entry))
+    ]
+    # Only the commonest keys, as objects that each have keys of their own would fill a square.
+    keys = [key for key, _ in Counter(chain.from_iterable(flat)).most_common(200)]
+    columns.check_no_text_is_missed(keys, [[*map(entry.get, keys)] for entry in flat], chosen)
 
 
 def is_page(entry: Iterable[str]) -> bool:

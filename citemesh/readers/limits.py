@@ -10,6 +10,7 @@ EXPANSION_RATIO = 200  # Real XML shrinks 10 to 30 times.
 EXPANSION_ALLOWANCE_BYTES = 64 << 20  # Up to this size, any ratio is accepted.
 ARCHIVE_DEPTH = 3
 SHEET_CELLS = 50_000_000
+SHEET_ALLOWANCE_CELLS = 5_000_000  # A larger sheet must have a value in one cell of a hundred.
 
 
 def check_record_size(size: int, place: str = "a record") -> None:
@@ -29,10 +30,10 @@ def check_expansion(packed_size: int, unpacked_size: int) -> None:
 
 
 class Expanding(io.RawIOBase):
-    """A decompressor's output, refused as soon as it outgrows the input used so far."""
+    """A decompressor's output, refused as soon as it passes the limit."""
 
-    def __init__(self, unpacked: IO[bytes], packed: IO[bytes]) -> None:
-        self._unpacked, self._packed, self._size = unpacked, packed, 0
+    def __init__(self, unpacked: IO[bytes], packed_size: int) -> None:
+        self._unpacked, self._packed_size, self._size = unpacked, packed_size, 0
 
     def readable(self) -> bool:
         return True
@@ -40,5 +41,5 @@ class Expanding(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         count: int = self._unpacked.readinto(buffer)  # type: ignore[attr-defined]
         self._size += count
-        check_expansion(self._packed.tell(), self._size)
+        check_expansion(self._packed_size, self._size)
         return count

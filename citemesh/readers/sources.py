@@ -21,12 +21,12 @@ from isal import igzip, isal_zlib
 
 from citemesh.errors import InputError
 from citemesh.locations import StrPath
-from citemesh.readers import listings
-from citemesh.readers.limits import Expanding
+from citemesh.readers import limits, listings
 from citemesh.readers.text import NOT_UTF8
 
 HEAD_BYTES = 1 << 16
 _HELD_BYTES = 16 << 20
+_TRIAL_BYTES = 4 << 20
 
 _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
     rb"\x1f\x8b": igzip.open,
@@ -134,16 +134,40 @@ def explained_damage() -> Iterator[None]:
         ) from None
 
 
-def decompressed(raw: IO[bytes], head_bytes: int = HEAD_BYTES) -> tuple[bytes, IO[bytes]]:
-    """The first bytes of the content, and a stream of all of it."""
-    head = raw.read(head_bytes)
+def content_head(raw: IO[bytes], size: int = HEAD_BYTES) -> bytes:
+    """The first bytes, decompressed."""
+    opener = _decompressor(raw)
+    head: bytes = (opener(raw) if opener else raw).read(size)
     raw.seek(0)
-    for magic, opener in _DECOMPRESSORS.items():
-        if re.match(magic, head):
-            head = opener(raw).read(head_bytes)
-            raw.seek(0)
-            return head, io.BufferedReader(Expanding(opener(raw), raw), HEAD_BYTES)
-    return head, raw
+    return head
+
+
+def decompressed(raw: IO[bytes]) -> tuple[bytes, IO[bytes]]:
+    """The first bytes of the content, and a stream of all of it."""
+    head = content_head(raw)
+    if not (opener := _decompressor(raw)):
+        return head, raw
+    size = raw.seek(0, io.SEEK_END)
+    raw.seek(0)
+    # Unlike zip, these formats declare no size, and parsing up to the limit would take gigabytes.
+    # So the start is unpacked on trial, and the rest too while it looks likely to pass the limit.
+    with contextlib.suppress(*_DAMAGE):  # What stands before any damage can still be read.
+        trial, unpacked_size = opener(raw), 0
+        while block := trial.read(1 << 18):
+            unpacked_size += len(block)
+            limits.check_expansion(size, unpacked_size)
+            if raw.tell() > max(_TRIAL_BYTES, 2 * unpacked_size // limits.EXPANSION_RATIO):
+                break
+    raw.seek(0)
+    return head, io.BufferedReader(limits.Expanding(opener(raw), size), HEAD_BYTES)
+
+
+def _decompressor(raw: IO[bytes]) -> Callable[..., Any] | None:
+    start = raw.read(8)
+    raw.seek(0)
+    return next(
+        (opener for magic, opener in _DECOMPRESSORS.items() if re.match(magic, start)), None
+    )
 
 
 def find_sources(paths: Iterable[StrPath]) -> list[Source]:

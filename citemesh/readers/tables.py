@@ -4,27 +4,30 @@ import contextlib
 import io
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import batched, chain, islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from citemesh.errors import InputError
 from citemesh.locations import StrPath
-from citemesh.readers import columns, grids, limits
+from citemesh.readers import columns, grids, limits, xlsx
 from citemesh.readers.columns import ESSENTIAL_FIELDS, Chosen, Places
 from citemesh.readers.fields import build_record, fields_at
 from citemesh.readers.format import Chunk, Context, ReadOptions
 from citemesh.readers.grids import Row
-from citemesh.readers.items import Record
+from citemesh.readers.items import Notice, Record, tidy
 from citemesh.readers.sources import HEAD_BYTES, decompressed, explained_damage
 from citemesh.readers.text import head_text, in_chunks, lines_of
 
 HEADER_SEARCH_ROWS = 30
 _LONGEST_COLUMN_NAME = 200
+_CHECKED_ROWS = 500
 _UNIT = re.compile(
     r" *(?:-|[(\[](?:\w{1,2}|%|text|number|yyyy|years?|count)[)\]]) *", re.IGNORECASE
 )
 _TOTALS = re.compile(r"\s*(?:grand )?(?:totals?|sum):?\s+\d[\d\s.,]*", re.IGNORECASE)
+# The sheet of reasons that `predict` adds to a workbook has titles too, but is no list of articles.
+_REASONS_COLUMNS = {"heading", "meshid", "score", "reason"}
 
 
 class Table(NamedTuple):
@@ -34,6 +37,7 @@ class Table(NamedTuple):
     rows: Iterator[Row]
     places: Places
     sheet: str | None = None
+    notices: Sequence[Notice] = ()  # What was passed over. Complete once the rows are read.
 
 
 def read_table(path: StrPath, options: ReadOptions) -> Table | None:
@@ -61,10 +65,14 @@ def read_table(path: StrPath, options: ReadOptions) -> Table | None:
 def split(stream: IO[bytes], context: Context) -> Iterator[Chunk]:
     table = _open_table(stream, context)
     rows = ((number, fields_at(table.places, cells)) for number, cells in table.rows)
-    return map(Chunk, in_chunks(rows, _size))
+    yield from map(Chunk, in_chunks(rows, _size))
+    yield from map(Chunk, table.notices)
 
 
-def parse(chunk: Chunk, context: Context) -> Iterator[Record]:
+def parse(chunk: Chunk, context: Context) -> Iterator[Record | Notice]:
+    if isinstance(chunk.content, Notice):
+        yield chunk.content
+        return
     for number, fields in chunk.content:
         try:
             yield build_record(fields, context.options.with_labels)
@@ -112,14 +120,14 @@ def _open_table(stream: IO[bytes], context: Context) -> Table:
         stream.seek(0)
     chosen = context.options.columns
     if head.startswith(grids.PARQUET_MAGIC):
-        return _below_header(grids.parquet_rows(stream), chosen, search_rows=1)
+        return _below_header(grids.parquet_rows(stream), chosen, [], search_rows=1)
     if grids.is_workbook(head, context.suffix):
-        return _only_sheet(stream, context.options)
+        return _articles_sheet(io.BytesIO(stream.read()), context.options)
     rows = grids.delimited_rows(lines_of(stream), best_delimiter(head, chosen))
-    return _below_header(rows, chosen, is_delimited=True)
+    return _below_header(rows, chosen, [], is_delimited=True)
 
 
-def _only_sheet(stream: IO[bytes], options: ReadOptions) -> Table:
+def _articles_sheet(stream: IO[bytes], options: ReadOptions) -> Table:
     sheets = {
         name: list(grids.filled(rows))
         for name, rows in grids.workbook_sheets(stream, options.sheet)
@@ -132,16 +140,37 @@ def _only_sheet(stream: IO[bytes], options: ReadOptions) -> Table:
         for name, rows in sheets.items()
     }
     names = [name for name in sheets if fits[name]] or [*sheets]
-    if len(names) > 1:
+    headers = {
+        name: [{*map(columns.plain_name, cells)} for _, cells in sheets[name][:HEADER_SEARCH_ROWS]]
+        for name in names
+    }
+    names = [n for n in names if not any(row >= _REASONS_COLUMNS for row in headers[n])] or names
+    indexed = [n for n in names if any(f"{columns.SUGGESTIONS_COLUMN}s" in r for r in headers[n])]
+    if len(names) > 1 and len(indexed) != 1:
         raise InputError(
             f"the articles could be on any of the sheets {', '.join(names)}; name one with --sheet"
         )
-    return _below_header(iter(sheets[names[0]]), options.columns)._replace(sheet=names[0])
+    name = (indexed or names)[0]
+    notices = [
+        Notice(f"read the sheet {name!r}, which has suggestions; for {other!r}, give --sheet")
+        for other in names
+        if other != name
+    ]
+    table = _below_header(iter(sheets[name]), options.columns, notices)
+    read = {place + 1 for found in table.places.values() for place in found}
+    for row, column, cell in xlsx.formulas_without_values(stream, name):
+        if row == table.header_row or (row > table.header_row and column in read):
+            raise InputError(
+                f"the formula in cell {cell} of the sheet {name!r} has no stored value; "
+                "open the workbook in Excel or LibreOffice, recalculate it and save it"
+            )
+    return table._replace(sheet=name)
 
 
 def _below_header(
     rows: Iterator[Row],
     chosen: Chosen,
+    notices: list[Notice],
     search_rows: int = HEADER_SEARCH_ROWS,
     is_delimited: bool = False,
 ) -> Table:
@@ -163,10 +192,14 @@ def _below_header(
             "add a header row, or say which is which, as in --column abstract=NAME"
         )
     places = columns.find_places(header, chosen)
-    body = _without_trimmings(_fitted(chain(first_rows[index + 1 :], rows), header, is_delimited))
-    sample = list(islice(body, HEADER_SEARCH_ROWS))
-    _check_unambiguous(header, places, sample, chosen)
-    return Table(header, number, chain(sample, body), places)
+    notices += [
+        Notice(f"skipped row {row[0]}, which stands above the header: {_shown(row)}")
+        for row, (_, count_filled) in zip(first_rows[:index], fits, strict=False)
+        if count_filled >= fits[index][1] > 2  # Narrower rows are the table's title.
+    ]
+    body = _fitted(chain(first_rows[index + 1 :], rows), header, is_delimited)
+    body = _checked(_without_units_and_totals(body, notices), header, places, chosen)
+    return Table(header, number, body, places, notices=notices)
 
 
 def _fitted(rows: Iterator[Row], header: list[str], is_delimited: bool) -> Iterator[Row]:
@@ -183,24 +216,41 @@ def _fitted(rows: Iterator[Row], header: list[str], is_delimited: bool) -> Itera
             yield number, [*cells[:width], *[""] * (width - len(cells))]
 
 
-def _without_trimmings(rows: Iterator[Row]) -> Iterator[Row]:
-    """Drop a row of units below the header, and a row of totals at the end."""
+def _without_units_and_totals(rows: Iterator[Row], notices: list[Notice]) -> Iterator[Row]:
     row = next(rows, None)
     if row and all(grids.is_blank(cell) or _UNIT.fullmatch(str(cell)) for cell in row[1]):
+        notices.append(Notice(f"skipped row {row[0]}, taken for units: {_shown(row)}"))
         row = next(rows, None)
     for following in rows:
         assert row
         yield row
         row = following
-    if row and not _TOTALS.fullmatch("\t".join(str(cell) for cell in row[1] if cell is not None)):
+    if row and _TOTALS.fullmatch("\t".join(str(cell) for cell in row[1] if cell is not None)):
+        notices.append(Notice(f"skipped row {row[0]}, taken for totals: {_shown(row)}"))
+    elif row:
         yield row
 
 
-def _check_unambiguous(header: list[str], places: Places, rows: list[Row], chosen: Chosen) -> None:
+def _shown(row: Row) -> str:
+    return tidy(columns.listed(row[1]))
+
+
+def _checked(
+    rows: Iterator[Row], header: list[str], places: Places, chosen: Chosen
+) -> Iterator[Row]:
+    """The same rows, unless text in them would go unread."""
     names = [columns.plain_name(name) for name in header]
-    for field, (place, *_) in places.items():
-        twins = [other for other, name in enumerate(names) if name == names[place]]
-        differ = any(cells[twin] != cells[place] for twin in twins[1:] for _, cells in rows)
-        if differ and field not in chosen:
-            raise InputError(f"two columns are named {header[place]!r}; rename one")
-    columns.check_no_text_is_missed(header, [cells for _, cells in rows], chosen)
+    same_named = [
+        (place, other)
+        for field, (place, *_) in places.items()
+        for other, name in enumerate(names)
+        if name == names[place] and other != place and field not in chosen
+    ]
+    for number, batch in enumerate(batched(rows, _CHECKED_ROWS, strict=False)):
+        sample = [cells for _, cells in batch]
+        for place, other in same_named:
+            if any(cells[place] != cells[other] for cells in sample):
+                raise InputError(f"two columns are named {header[place]!r}; rename one")
+        if not number or len(batch) >= columns.SAMPLE_ROWS:
+            columns.check_no_text_is_missed(header, sample, chosen)
+        yield from batch

@@ -18,13 +18,13 @@ def head_text(head: bytes) -> str:
     return head.removeprefix(codecs.BOM_UTF8).decode("utf-8", "replace").lstrip()
 
 
-class _BorrowingWrapper(io.TextIOWrapper):
+class _NonClosingWrapper(io.TextIOWrapper):
     def close(self) -> None:
         """The stream belongs to the caller, who still asks it how far the reading has got."""
 
 
 def as_text(stream: IO[bytes]) -> IO[str]:
-    return _BorrowingWrapper(stream, encoding="utf-8-sig")
+    return _NonClosingWrapper(stream, encoding="utf-8-sig")
 
 
 def lines_of(stream: IO[bytes]) -> Iterator[str]:

@@ -6,6 +6,7 @@ parsed whole by one worker, so that a bad one contributes nothing but its reject
 
 import contextlib
 import gc
+import logging
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -74,8 +75,18 @@ def read_units(
             unit = Unit()
             numbered = _registered(unit, entries, options, is_loaded)
             read = _read_small_files if are_small else _read_large_file
-            unit.batches = read(unit, numbered, options, progress, finish)
+            unit.batches = _with_notices_logged(
+                unit, read(unit, numbered, options, progress, finish)
+            )
             yield unit
+
+
+def _with_notices_logged(unit: Unit, batches: Iterator[Batch]) -> Iterator[Batch]:
+    for batch in batches:
+        for notice in batch.pop("notice").to_pylist() if "notice" in batch else ():
+            name = unit.files[notice["file_no"]].name
+            logging.getLogger("citemesh").warning("%s: %s", name, notice["text"])
+        yield batch
 
 
 def _registered(

@@ -1,6 +1,7 @@
 """JSON that is not one object a line: a list, BioASQ's files, a page of a service's results.
 
-BioASQ's training set is one list of over 20 GB, so the list is walked and never held.
+BioASQ's training set is one list of over 20 GB, so the list is streamed. ijson cannot do it: it
+refuses BioASQ's trailing commas and the NaN that Python writes, and knows no line numbers.
 """
 
 import json
@@ -27,7 +28,7 @@ def recognises(head: bytes, context: Context) -> bool:
 
 
 def split(stream: IO[bytes], context: Context) -> Iterator[Chunk]:
-    chunks = in_chunks(_Walker(as_text(stream)).entries(), lambda entry: entry[2])
+    chunks = in_chunks(_StreamedJson(as_text(stream)).entries(), lambda entry: entry[2])
     return (Chunk(entries, number) for number, entries in enumerate(chunks, 1))
 
 
@@ -36,7 +37,7 @@ def parse(chunk: Chunk, context: Context) -> Iterator[Record]:
     return records_from(entries, context.options, chunk.first_line == 1)
 
 
-class _Walker:
+class _StreamedJson:
     def __init__(self, stream: IO[str]) -> None:
         self._stream = stream
         # BioASQ's file of 2013 opens in a way that is not JSON.

@@ -6,9 +6,10 @@ from typing import IO
 
 from citemesh.errors import InputError
 from citemesh.readers import identifiers
-from citemesh.readers.fields import parse_author, parse_heading
+from citemesh.readers.fields import parse_author
 from citemesh.readers.format import Chunk, Context, Format
 from citemesh.readers.items import Author, Record, Section, tidy
+from citemesh.readers.labels import parse_heading
 from citemesh.readers.tagged import Tags, as_chosen, first_value, split_before, tagged_records
 from citemesh.readers.text import head_text
 
@@ -17,7 +18,7 @@ _LABEL = re.compile(r"(?:^|(?<=[.?!)%]) )([A-Z]{3}[A-Z ,/&()-]{0,60}): ")
 
 
 def recognises(head: bytes, context: Context) -> bool:
-    return bool(re.search(r"^PMID- *\d+\s+[A-Z]{2,4} *- ", head_text(head)[:1000], re.MULTILINE))
+    return bool(re.search(r"^PMID- *\d*\s+[A-Z]{2,4} *- ", head_text(head)[:1000], re.MULTILINE))
 
 
 def split(stream: IO[bytes], context: Context) -> Iterator[Chunk]:
@@ -26,8 +27,10 @@ def split(stream: IO[bytes], context: Context) -> Iterator[Chunk]:
 
 def parse(chunk: Chunk, context: Context) -> Iterator[Record]:
     for line, tags, order in tagged_records(chunk, _TAG_LINE, "PMID"):
-        pmid = identifiers.parse_pmid(first_value(tags, "PMID"))
-        if pmid is None or len(tags.get("TI", ())) > 1:
+        # citemesh leaves the tag empty where an article has no PMID.
+        given = first_value(tags, "PMID")
+        pmid = identifiers.parse_pmid(given)
+        if "PMID" not in tags or (given and not pmid) or len(tags.get("TI", ())) > 1:
             raise InputError(f"line {line}: a record has no PMID; export the file again")
         # PubMed ends each article with its source, so one without is what a cut leaves.
         if len(tags) == 1 or ("OWN" in tags and tags.keys().isdisjoint(("SO", "BTI"))):
@@ -35,7 +38,7 @@ def parse(chunk: Chunk, context: Context) -> Iterator[Record]:
         yield as_chosen(_record(pmid, tags, order), tags, context.options)
 
 
-def _record(pmid: int, tags: Tags, order: list[str]) -> Record:
+def _record(pmid: int | None, tags: Tags, order: list[str]) -> Record:
     title = tidy(first_value(tags, "TI", "TT", "BTI"))
     ids = [*tags.get("AID", ()), *tags.get("LID", ())]
     dois = ["".join(value.split()).removesuffix("[doi]") for value in ids if "[doi]" in value]
@@ -50,7 +53,9 @@ def _record(pmid: int, tags: Tags, order: list[str]) -> Record:
         year=identifiers.parse_year(first_value(tags, "DP")),
         journal=tidy(first_value(tags, "JT", "TA")) or None,
         journal_id=tidy(first_value(tags, "JID")) or None,
-        headings=[parse_heading(value) for value in tags.get("MH", ()) if value.strip()],
+        headings=[
+            parse_heading(value, is_mesh=True) for value in tags.get("MH", ()) if value.strip()
+        ],
         authors=_authors(tags, order),
         publication_types=[*map(tidy, tags.get("PT", ()))],
     )
