@@ -1,5 +1,6 @@
 """Where tasks run, and how long their workers live."""
 
+import json
 import os
 import sys
 import threading
@@ -7,6 +8,7 @@ import time
 
 import psutil
 import pytest
+from corpus import labelled_records
 
 import citemesh
 from citemesh.parallel import keeping_workers, run_tasks
@@ -77,3 +79,15 @@ def test_a_worker_leaves_standard_input_alone():
     worker = Worker()
     assert worker.call(lambda _: os.path.samestat(os.fstat(0), os.stat(os.devnull)), None)  # noqa: PTH116
     worker.stop()
+
+
+def test_ingest_starts_its_workers_early_and_once(cli, write, monkeypatch):
+    started = []
+    monkeypatch.setattr(
+        "citemesh.workers.Worker", lambda preload: started.append(preload) or Worker(preload)
+    )
+    for first in (100, 200):
+        records = labelled_records(12, first_pmid=first)
+        write(f"in/{first}.jsonl", "".join(f"{json.dumps(r)}{' ' * 10**6}\n" for r in records))
+    assert "24 records from 2 files" in cli("ingest in --threads 2").out
+    assert len(started) == 2 and all(started)
