@@ -14,9 +14,9 @@ from citemesh.readers.ahead import read_ahead
 from citemesh.readers.format import ReadOptions
 from citemesh.readers.sources import find_sources
 from citemesh.readers.units import FileRead, Unit, read_units
-from citemesh.store import warehouse_file
+from citemesh.store import sql_files, warehouse_file
 from citemesh.store.database import Database
-from citemesh.store.loading import load_unit, settle_absent_records
+from citemesh.store.loading import READER_VERSION, load_unit, settle_absent_records
 from citemesh.store.tokenising import check_text_where, tokenised
 
 
@@ -44,7 +44,7 @@ def ingest_into(
         with warehouse_file.writing(path) as database:
             return ingest(database, paths, options, progress, text_where, prune)
     # No file can be loaded already, so parsing need not wait while the warehouse is made.
-    history = _History(set(), text_where)
+    history = _History(text_where)
     with _reading(paths, options, progress, history) as units, warehouse_file.writing(path) as made:
         return _load(made, units, history)
 
@@ -57,10 +57,12 @@ def ingest(
     text_where: str | None = None,
     prune: bool = False,
 ) -> IngestReport:
-    latest_digests = (
-        "select arg_max(digest, load_id) from loads where format is not null group by path"
-    )
-    history = _History({digest for (digest,) in database.rows(latest_digests)}, text_where)
+    history = _History(text_where)
+    for path, digest, reader_version in database.rows(sql_files.script("load/latest_loads")):
+        if reader_version >= READER_VERSION:
+            history.loaded_digests.add(digest)
+        else:
+            history.outdated_paths.setdefault(digest, []).append(path)
     with _reading(paths, options, progress, history) as units:
         report = _load(database, units, history)
     whole = sorted({*history.paths_read} - history.paths_failed)
@@ -72,19 +74,23 @@ def ingest(
 class _History:
     """Which files need no loading, and which were met."""
 
-    loaded_digests: set[str]
     text_where: str | None
+    loaded_digests: set[str] = field(default_factory=set)
+    outdated_paths: dict[str, list[str]] = field(default_factory=dict)  # By digest.
     paths_read: list[str] = field(default_factory=list)
     paths_failed: set[str] = field(default_factory=set)
     count_unchanged: int = 0
 
     def is_loaded(self, file: FileRead) -> bool:
-        self.paths_read.append(file.name)
         whole = file.digest  # A load without a condition has all that one with it would add.
         if self.text_where is not None:
             file.digest += f" where {self.text_where}"
         is_unchanged = not self.loaded_digests.isdisjoint([whole, file.digest])
         self.count_unchanged += is_unchanged
+        former_paths = self.outdated_paths.get(whole) or self.outdated_paths.get(file.digest)
+        if former_paths and not is_unchanged and file.name not in former_paths:
+            file.name = former_paths[0]  # It has moved. Its records are keyed by the former path.
+        self.paths_read.append(file.name)
         return is_unchanged
 
 

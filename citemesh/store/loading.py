@@ -13,6 +13,8 @@ from citemesh.store import sql_files
 from citemesh.store.database import Database
 from citemesh.store.records import number_words, store_records
 
+# Raise this once in a release whose readers or merging give other results for the same file.
+READER_VERSION = 2
 STATEMENT_BYTES = 24 << 20
 SLICE_DOCUMENTS = 50_000
 _BULK_KINDS = {"umls_name", "umls_relation", "umls_type", "citation_pair"}
@@ -27,7 +29,7 @@ _HAS_HEADING_NAMES = """
 """
 _FILES_SCHEMA = pa.schema(
     {
-        **dict.fromkeys(("file_no", "load_id"), pa.int64()),
+        **dict.fromkeys(("file_no", "load_id", "reader_version"), pa.int64()),
         **dict.fromkeys(("path", "format", "digest", "fault"), pa.string()),
         "modified_at": pa.timestamp("us"),
     }
@@ -120,6 +122,7 @@ def _files_table(database: Database, files: Sequence[FileRead]) -> pa.Table:
         {
             "file_no": file_no,
             "load_id": first_load_id + file_no,
+            "reader_version": READER_VERSION,
             "path": file.name,
             "format": file.format_name,
             "digest": file.digest,

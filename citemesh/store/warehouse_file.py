@@ -5,16 +5,17 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Self, override
 
 import duckdb
 
 from citemesh.disk import is_disk_full
 from citemesh.errors import QueryError, WarehouseError
 from citemesh.locations import demo_hint
-from citemesh.store import sql_files
+from citemesh.store import migrations, sql_files
 from citemesh.store.database import Database, one_line, quoted
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 LOCK_PATIENCE_SECONDS = 5.0
 
 _IN_USE = re.compile("Could not set lock|another process|already open|different configuration")
@@ -26,6 +27,24 @@ class NoWarehouseError(WarehouseError):
     """Nothing has been loaded at this path yet."""
 
 
+class _Reader(Database):
+    """A read-only connection, which can show this release's relations before the stored ones."""
+
+    _shown: tuple[str, ...] = ()
+
+    def show(self, *definitions: str) -> None:
+        self._shown = definitions
+        for definition in definitions:
+            self.execute(_CREATE.sub(r"create \1temp ", definition))
+
+    @override
+    @contextlib.contextmanager
+    def twin(self) -> Iterator[Self]:
+        with super().twin() as twin:
+            twin.show(*self._shown)
+            yield twin
+
+
 @contextlib.contextmanager
 def reading(path: Path) -> Iterator[Database]:
     missing = NoWarehouseError(
@@ -33,11 +52,11 @@ def reading(path: Path) -> Iterator[Database]:
     )
     if _is_absent(path):
         raise missing
-    with _patiently(path, lambda: Database(path, read_only=True)) as database:
+    with _patiently(path, lambda: _Reader(path, read_only=True)) as database:
         if not (info := _info(database, path)):
             raise missing
         if info.get("sql_digest") != _sql_digest():
-            _overlay(database)
+            database.show(*_overlay(database, info))
         yield database
 
 
@@ -62,7 +81,7 @@ def writing(path: Path) -> Iterator[Database]:
     database = _patiently(path, connect)
     try:
         if (info := _info(database, path)).get("sql_digest") != _sql_digest():
-            install(database, info.get("relations", "").split())
+            install(database, info)
         try:
             yield database
         finally:
@@ -97,46 +116,66 @@ def for_prediction() -> Database:
     return database
 
 
-def install(database: Database, installed: list[str] | None = None) -> None:
-    """Create missing tables and renew the `installed` views. What a user added is left alone."""
+def install(database: Database, info: dict[str, str] | None = None) -> None:
+    """Make a warehouse, or upgrade the one that `info` describes. What a user added stays."""
     definitions = _definitions()
     with database.transaction():
-        if installed:
-            _make_room(database, set(installed))
+        if info:
+            _make_room(database, set(info["relations"].split()))
+            # A stored table's definition describes columns that only the steps will add.
+            tables = _stored_tables(database)
+            renewable = {name: sql for name, sql in definitions.items() if name not in tables}
+            migrations.apply(database, _pending_steps(info), renewable)
         for name in sql_files.creation_order(definitions, definitions):
             database.execute(definitions[name])
+        facts = {
+            "format_version": str(FORMAT_VERSION),
+            "migrations": " ".join(migrations.steps()),
+            "sql_digest": _sql_digest(),
+            "relations": " ".join(definitions),
+        }
         database.execute("delete from warehouse_info")
         database.execute(
-            "insert into warehouse_info "
-            "values ('format_version', ?), ('sql_digest', ?), ('relations', ?)",
-            [str(FORMAT_VERSION), _sql_digest(), " ".join(definitions)],
+            "insert into warehouse_info select unnest(?), unnest(?)", [[*facts], [*facts.values()]]
         )
+
+
+def _pending_steps(info: dict[str, str]) -> list[str]:
+    return [name for name in migrations.steps() if name not in info.get("migrations", "").split()]
 
 
 def _make_room(database: Database, installed: set[str]) -> None:
     """Drop the views that citemesh no longer defines, and never replace one of the user's."""
     definitions = _definitions()
-    for name, kind in _stored_relations(database).items():
+    for name, kind in _stored_relations(database):
         if name in definitions and name not in installed:
+            cure = (
+                "create it under another name and drop this one"
+                if kind == "macro"
+                else f"alter {kind} {name} rename to my_{name}"
+            )
             raise WarehouseError(
                 f"this citemesh needs the name `{name}`, which your own {kind} has; "
-                f"rename yours in a DuckDB client (alter {kind} {name} rename to my_{name})"
+                f"rename yours in a DuckDB client ({cure})"
             )
         if name in installed and name not in definitions and kind == "view":
             database.execute(f"drop view {quoted(name)}")
 
 
-def _overlay(database: Database) -> None:
-    """Show this release's views to one read-only connection, in front of the stored ones."""
-    definitions = _definitions()
-    tables = {name for name, kind in _stored_relations(database).items() if kind == "table"}
-    for name in sql_files.creation_order(definitions, definitions):
-        if name not in tables:
-            database.execute(_CREATE.sub(r"create \1temp ", definitions[name]))
+def _overlay(database: Database, info: dict[str, str]) -> list[str]:
+    """What makes another release's warehouse look like this one's, in order."""
+    tables = _stored_tables(database)
+    shown = {name: sql for name, sql in _definitions().items() if name not in tables}
+    shown |= migrations.previews(database, _pending_steps(info), tables)
+    return [shown[name] for name in sql_files.creation_order(shown, shown)]
 
 
-def _stored_relations(database: Database) -> dict[str, str]:
-    return dict(database.rows(sql_files.script("upkeep/stored_relations")))
+def _stored_relations(database: Database) -> list[tuple[str, str]]:
+    return database.rows(sql_files.script("upkeep/stored_relations"))
+
+
+def _stored_tables(database: Database) -> set[str]:
+    return {name for (name,) in database.rows(sql_files.script("upkeep/stored_tables"))}
 
 
 def _definitions() -> dict[str, str]:
@@ -144,7 +183,7 @@ def _definitions() -> dict[str, str]:
 
 
 def _sql_digest() -> str:
-    return sql_files.digest(_definitions())
+    return sql_files.digest({**_definitions(), **migrations.steps()})
 
 
 def _info(database: Database, path: Path) -> dict[str, str]:
@@ -154,7 +193,8 @@ def _info(database: Database, path: Path) -> dict[str, str]:
             raise WarehouseError(f"{path} is not a citemesh warehouse; choose another --warehouse")
         return {}
     info: dict[str, str] = dict(database.rows("select key, value from warehouse_info"))
-    if int(info.get("format_version", FORMAT_VERSION)) > FORMAT_VERSION:
+    unknown_steps = set(info.get("migrations", "").split()) - migrations.steps().keys()
+    if unknown_steps or int(info.get("format_version", FORMAT_VERSION)) > FORMAT_VERSION:
         raise _too_new(path)
     return info
 
@@ -176,7 +216,7 @@ def _create(path: Path) -> None:
         draft.unlink(missing_ok=True)
 
 
-def _patiently(path: Path, connect: Callable[[], Database]) -> Database:
+def _patiently[Opened: Database](path: Path, connect: Callable[[], Opened]) -> Opened:
     if path.is_dir():
         raise WarehouseError(f"{path} is a folder; give --warehouse a file, such as my.duckdb")
     deadline = time.monotonic() + LOCK_PATIENCE_SECONDS

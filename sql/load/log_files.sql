@@ -11,6 +11,7 @@ select
     format,
     digest,
     modified_at,
+    reader_version,
     now() at time zone 'UTC' as loaded_at
 from incoming_files;
 

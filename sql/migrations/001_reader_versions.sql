@@ -1,0 +1,1 @@
+alter table loads add column if not exists reader_version integer default 1;
