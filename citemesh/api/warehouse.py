@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from citemesh import locations
+from citemesh.arguments import check_type, checked
 from citemesh.locations import Paths, StrPath, listed
 from citemesh.progress import Progress, silent
 from citemesh.readers.format import ReadOptions
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from citemesh.per_heading.settings import LearnerSettings
 
 
+@checked
 def open_warehouse(path: StrPath | None = None) -> Warehouse:
     """The warehouse at `path`, or the default one. The first `ingest` creates it."""
     return Warehouse(locations.warehouse_path(path))
@@ -36,6 +38,7 @@ class Warehouse:
 
     path: Path
 
+    @checked
     def ingest(
         self,
         paths: Paths,
@@ -54,16 +57,24 @@ class Warehouse:
 
         return ingest_into(self.path, listed(paths), options, progress, text_where, prune)
 
+    @checked
     def sql(self, query: str, parameters: Sequence[Any] | None = None) -> pl.DataFrame:
-        """Run a read-only query. Files beside the warehouse, such as `runs`, appear as views."""
+        """Run a read-only query. Files beside the warehouse, such as `runs`, appear as views.
+
+        A repeated column name gets a number, and what polars cannot hold comes as text.
+        """
+        from citemesh.store.results import result_frame
+
+        check_type("parameters", parameters, list | tuple | dict | None, "a list of values")
         with warehouse_file.reading(self.path) as database:
             show_files_beside(database)
-            return database.frame(query, parameters)
+            return result_frame(database, query, parameters)
 
     def status(self) -> dict[str, Any]:
         """Counts of what the warehouse holds."""
         return self.sql(sql_files.script("reports/status")).row(0, named=True)
 
+    @checked
     def train(
         self,
         where: str | None = None,
@@ -108,6 +119,7 @@ class Warehouse:
             del trained  # Its matrices lie on the shelf.
         return load_model(folder, self.path)
 
+    @checked
     def features(
         self,
         features: FeatureNames | FeatureMatrix,
@@ -123,6 +135,7 @@ class Warehouse:
         with warehouse_file.reading(self.path) as database:
             return feature_matrix(database, features, where, min_documents)
 
+    @checked
     def families(
         self,
         features: FeatureNames | None = None,
@@ -136,6 +149,7 @@ class Warehouse:
         with warehouse_file.reading(self.path) as database:
             return describe_families(database, features, where, sample, progress)
 
+    @checked
     def split(
         self,
         name: str,
@@ -156,6 +170,7 @@ class Warehouse:
         """Each split, with the sizes of its parts."""
         return self.sql(sql_files.script("collecting/split_sizes"))
 
+    @checked
     def compare(
         self,
         first: TrainedModel | StrPath,

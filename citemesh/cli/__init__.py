@@ -13,6 +13,7 @@ from typing import Annotated
 import typer
 
 from citemesh.cli import commands
+from citemesh.cli.outputs import sparing_inputs
 from citemesh.cli.resource_options import with_resource_options
 from citemesh.disk import is_disk_full
 from citemesh.errors import CitemeshError
@@ -52,7 +53,7 @@ def build_app() -> typer.Typer:
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
-            app.command(name)(with_resource_options(name, command))
+            app.command(name)(sparing_inputs(with_resource_options(name, command)))
     return app
 
 
@@ -75,6 +76,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
         )
         place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
         sys.exit(f"error: {place}{error.strerror or error}; {cure}")
+    except Exception as error:
+        if not is_disk_full(error):
+            raise
+        sys.exit("error: No space left on device; free some disk space")
 
 
 @contextlib.contextmanager

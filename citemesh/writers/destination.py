@@ -1,13 +1,17 @@
 """Output that appears whole or not at all."""
 
 import contextlib
+import errno
+import glob
 import os
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TextIO
 
-from citemesh.errors import InputError
+from citemesh.disk import is_disk_full
+from citemesh.errors import CitemeshError, InputError
 
 
 @contextlib.contextmanager
@@ -15,16 +19,28 @@ def replacing(path: Path) -> Iterator[Path]:
     """Yield a draft's path. The draft takes the place of `path` if all goes well."""
     if path.is_dir() or not path.parent.is_dir():
         raise InputError(f"cannot write {path}; give --output a file in a folder that exists")
-    if path.exists() and not path.is_file():  # A device or a pipe.
-        yield path
-        return
-    path = path.resolve()
-    draft = path.with_name(f".{os.getpid()}-{path.name}")
+    with _naming_full_disk(path):
+        if path.exists() and not path.is_file():  # A device or a pipe.
+            yield path
+            return
+        path = path.resolve()
+        draft = path.with_name(f".{os.getpid()}-{path.name}")
+        try:
+            yield draft
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def _naming_full_disk(path: Path) -> Iterator[None]:
+    """Each library has an exception of its own for it, and none names the user's file."""
     try:
-        yield draft
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+        yield
+    except Exception as error:
+        if isinstance(error, CitemeshError) or not is_disk_full(error):
+            raise
+        raise OSError(errno.ENOSPC, "No space left on device", str(path)) from error
 
 
 @contextlib.contextmanager
@@ -37,12 +53,34 @@ def text_output(path: Path | None) -> Iterator[TextIO]:
 
 
 def check_not_input(output: Path | None, *inputs: Path) -> None:
-    if (
-        output
-        and output.exists()
-        and any(path.exists() and output.samefile(path) for path in inputs)
-    ):
+    """A folder stands for every file under it. Standard input counts too."""
+    if not (output and output.is_file()):
+        return
+    target = output.stat()
+
+    def is_target(file: Path | int) -> bool:
+        try:
+            return os.path.samestat(target, os.stat(file))  # noqa: PTH116
+        except OSError:
+            return False
+
+    paths = [path.expanduser() for path in inputs]
+    inner = (file for path in paths for file in path.rglob("*"))
+    if any(map(is_target, [0, *paths])) or any(map(is_target, inner)):
         raise InputError(f"--output would overwrite {output}, which is an input; choose another")
+
+
+def files_named_in(sql: str) -> list[Path]:
+    """The files that SQL may read: `from 'a.csv'`, `from a.csv`, `read_parquet('parts/*')`."""
+    names = re.findall(r"""'((?:[^']|'')*)'|"([^"]*)"|(\w+(?:\.\w+)+)""", sql)
+    patterns = {os.path.expanduser("".join(name).replace("''", "'")) for name in names}  # noqa: PTH111
+    found = (
+        file
+        for pattern in patterns
+        if re.search(r"[./\\]", pattern)  # A bare '*' is far more often text than a file.
+        for file in [pattern, *glob.glob(pattern, recursive=True)]  # noqa: PTH207
+    )
+    return [Path(file) for file in found if os.path.isfile(file)]  # noqa: PTH113
 
 
 def format_for(output: Path | None, suffixes: dict[str, str]) -> str:

@@ -1,6 +1,7 @@
 """Frames as CSV and JSON Lines."""
 
 import json
+import math
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Any, TextIO
@@ -19,7 +20,8 @@ def write_csv(
     ]
     text = pl.col(pl.String)
     is_formula = text.str.contains(r"^[=+\-@\t\r]") & text.cast(pl.Float64, strict=False).is_null()
-    safe = frame.with_columns(nested).with_columns(
+    as_text = frame.with_columns(nested).cast({pl.Categorical: pl.String, pl.Enum: pl.String})
+    safe = as_text.with_columns(
         pl.when(is_formula).then(text.str.replace("^", "'")).otherwise(text)
     )
     stream.write(safe.write_csv(include_header=with_header, separator=separator))
@@ -30,9 +32,25 @@ def write_json_lines(records: Iterable[Mapping[str, Any]], stream: TextIO) -> No
 
 
 def _json(value: Any) -> str | None:
-    def plain(other: Any) -> Any:
-        if isinstance(other, Decimal):
-            return int(other) if other == int(other) else float(other)
-        return str(other)
+    if value is None:
+        return None
+    try:
+        return json.dumps(value, ensure_ascii=False, allow_nan=False, default=_plain)
+    except TypeError, ValueError:  # Rare, and walking every value would slow the rest.
+        return json.dumps(_plain(value), ensure_ascii=False)
 
-    return None if value is None else json.dumps(value, ensure_ascii=False, default=plain)
+
+def _plain(value: Any) -> Any:
+    """JSON has no NaN, no infinity and no keys but text."""
+    match value:
+        case dict():
+            return {str(_plain(key)): _plain(inner) for key, inner in value.items()}
+        case list():
+            return [*map(_plain, value)]
+        case Decimal():
+            return int(value) if value == int(value) else float(value)
+        case float():
+            return value if math.isfinite(value) else None
+        case None | int():
+            return value
+    return str(value)

@@ -27,7 +27,7 @@ from citemesh.cli.options import (
 )
 from citemesh.cli.terminal import counted, notice, shown_progress
 from citemesh.errors import InputError
-from citemesh.writers.destination import check_not_input, format_for
+from citemesh.writers.destination import format_for
 from citemesh.writers.formats import SUFFIXES, FormatName, Inputs, write_predictions
 
 if TYPE_CHECKING:
@@ -81,7 +81,6 @@ def command(
     if explain and format_name in ("ris", "medline", "bioasq"):
         raise InputError(f"{format_name} has no place for reasons; leave out --explain")
     store = citemesh.open_warehouse(warehouse)
-    check_not_input(output, store.path, *paths or ())
     trained = chosen_model(model, warehouse, contexts, cited_headings)
     if format_name == "xlsx":
         from citemesh.explanation import can_explain

@@ -6,7 +6,13 @@ import typer
 import citemesh
 from citemesh.cli.options import OutputOption, WarehouseOption
 from citemesh.errors import InputError
-from citemesh.writers.destination import check_not_input, format_for, replacing, text_output
+from citemesh.writers.destination import (
+    check_not_input,
+    files_named_in,
+    format_for,
+    replacing,
+    text_output,
+)
 from citemesh.writers.plain_text import print_table
 
 _SUFFIXES = {f".{name}": name for name in ("csv", "tsv", "jsonl", "parquet")}
@@ -30,12 +36,12 @@ def command(
     format_name = format_ or format_for(output, _SUFFIXES)
     if format_name == "parquet" and not output:
         raise InputError("parquet is not text; name a file with --output")
-    store = citemesh.open_warehouse(warehouse)
-    check_not_input(output, store.path)
     query = sys.stdin.read() if query == "-" else query
     if not query.strip():
         raise InputError('the query is empty; try "show tables"')
-    frame = store.sql(query)
+    if output:
+        check_not_input(output, *files_named_in(query))
+    frame = citemesh.open_warehouse(warehouse).sql(query)
     if output and format_name == "parquet":
         with replacing(output) as draft:
             frame.write_parquet(draft)
