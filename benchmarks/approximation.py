@@ -13,8 +13,8 @@ from benchmarks.harness import parser, publish, with_interval
 from benchmarks.indexing import TEST_1970S, TRAIN_1970S
 from citemesh.cli.commands.demo import demo_file
 from citemesh.indexer.settings import Settings
-from citemesh.lab.significance import paired_bootstrap
 from citemesh.learners.svm import SvmSettings
+from citemesh.scoring.significance import paired_bootstrap
 
 # On 400 articles, the order in which the SVMs meet their examples moves F as much as a limit may.
 SEEDS = range(5)

@@ -7,7 +7,7 @@ import polars as pl
 
 import citemesh
 from benchmarks.harness import parser, publish, with_interval
-from citemesh.lab.significance import paired_bootstrap
+from citemesh.scoring.significance import paired_bootstrap
 
 _HAS_CONTEXTS = "doc_id in (select cited_id from citation_contexts)"
 _LABELLED = "abstract is not null and doc_id in (select doc_id from headings)"

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import psutil
 
-from citemesh.lab.significance import Difference
+from citemesh.scoring.significance import Difference
 
 ROOT = Path(__file__).parents[1]
 CITEMESH = (sys.executable, "-m", "citemesh")

@@ -11,7 +11,8 @@ import citemesh
 from benchmarks.annif import Annif
 from benchmarks.harness import CITEMESH, Run, parser, publish, timed, with_interval
 from citemesh.cli.commands.demo import demo_file
-from citemesh.lab.significance import paired_bootstrap, tally
+from citemesh.scoring.measures import micro, tally
+from citemesh.scoring.significance import paired_bootstrap
 
 _ACCURACY = ["System", "Precision", "Recall", "Micro-F", "citemesh's lead (95% interval)"]
 TRAIN_1970S = "abstract is not null and pmid % 5 != 0"
@@ -82,23 +83,13 @@ def _citemesh(folder: Path, *arguments: object) -> Run:
     return timed(*CITEMESH, *arguments, "--warehouse", "citemesh.duckdb", cwd=folder)
 
 
-def _scores(gold: pl.DataFrame, suggested: pl.DataFrame) -> tuple[float, float, float]:
-    counts = tally(gold, suggested, "doc_id").select("count_gold", "count_suggested", "count_right")
-    count_gold, count_suggested, right = counts.sum().row(0)
-    return (
-        right / max(count_suggested, 1),
-        right / count_gold,
-        2 * right / (count_gold + count_suggested),
-    )
-
-
 def _at_best_cut_off(gold: pl.DataFrame, ranked: pl.DataFrame) -> pl.DataFrame:
     """The limit and threshold are chosen on the test documents, which favours the peer."""
     choices = (
         ranked.filter(pl.col("rank") <= limit, pl.col("score") >= hundredths / 100)
         for limit, hundredths in itertools.product([8, 10, 12, 14, 16, 20, 30], range(50))
     )
-    return max(choices, key=lambda suggested: _scores(gold, suggested)[2])
+    return max(choices, key=lambda suggested: micro(tally(gold, suggested))["f"])
 
 
 def _accuracy_rows(gold: pl.DataFrame, systems: dict[str, pl.DataFrame]) -> Iterable[list[str]]:
@@ -106,7 +97,7 @@ def _accuracy_rows(gold: pl.DataFrame, systems: dict[str, pl.DataFrame]) -> Iter
     for name, suggested in systems.items():
         lead = paired_bootstrap(gold, suggested, ours)
         interval = with_interval(lead, 3)
-        scores = (f"{score:.3f}" for score in _scores(gold, suggested))
+        scores = (f"{score:.3f}" for score in micro(tally(gold, suggested)).values())
         yield [name, *scores, "" if suggested is ours else interval]
 
 

@@ -18,7 +18,7 @@ import citemesh
 from benchmarks.harness import CITEMESH, Run, parser, publish, timed
 from citemesh.cli.commands.demo import demo_file
 from citemesh.experiments.papers.feature_engineering.design import BEST
-from citemesh.lab.significance import macro_f
+from citemesh.scoring.measures import macro_f
 
 _OWN_FEATURE = """
 select doc_id, stem as feature, 1 as value

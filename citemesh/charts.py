@@ -48,15 +48,16 @@ def bars(
 
 
 def reliability_chart(evaluation: Evaluation) -> alt.LayerChart | alt.FacetChart:
+    """Probabilities should follow the dashed line. Other scores get none."""
     curve = alt.Chart(evaluation.reliability, width=320, height=320).encode(
         alt.X("mean_score", title="score", scale=_UNIT),
         alt.Y("share_right", title="share that indexers assigned", scale=_UNIT),
     )
-    ideal = pl.DataFrame({"mean_score": [0.0, 1.0], "share_right": [0.0, 1.0]})
-    return alt.layer(
-        curve.properties(data=ideal).mark_line(color=GREY, strokeDash=[4, 4]),
-        curve.mark_line(color=BLUE, point={"color": BLUE}),
-    )
+    lines = [curve.mark_line(color=BLUE, point={"color": BLUE})]
+    if evaluation.scores_are_probabilities:
+        ideal = pl.DataFrame({"mean_score": [0.0, 1.0], "share_right": [0.0, 1.0]})
+        lines.insert(0, curve.properties(data=ideal).mark_line(color=GREY, strokeDash=[4, 4]))
+    return alt.layer(*lines)
 
 
 def trade_off_chart(evaluation: Evaluation) -> alt.Chart:

@@ -1,41 +1,53 @@
 """Scoring a model against the headings that indexers assigned."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from citemesh.choices import Policy
+from citemesh.choices import Policy, policy_for
 from citemesh.errors import InputError, ModelError, WarehouseError
 from citemesh.ingest import ingest
 from citemesh.locations import StrPath
 from citemesh.mesh import Mesh
-from citemesh.metrics import (
-    Metrics,
-    measure,
-    measure_by_frequency,
-    measure_hierarchically,
-    reliability,
-)
 from citemesh.model.base import Model
+from citemesh.model.held_out import gives_probabilities
 from citemesh.predicting import predict_documents
 from citemesh.progress import Progress, silent
 from citemesh.readers.format import ReadOptions
+from citemesh.scoring.measured_on import MeasuredOn, System, describe, read_gold
+from citemesh.scoring.measures import judge, micro, tally
+from citemesh.scoring.metrics import (
+    Metrics,
+    measure,
+    measure_by_frequency,
+    measure_by_threshold,
+    measure_hierarchically,
+    reliability,
+)
 from citemesh.store import sql_files, warehouse_file
 from citemesh.store.database import Database
 from citemesh.store.selection import select_documents
 
+_FILES_NAMED = 5
+
 
 @dataclass
 class Evaluation:
+    measured_on: MeasuredOn
     metrics: Metrics
     # Scores of human-indexed and of machine-indexed documents, apart.
     by_indexing: dict[str, dict[str, float]]
-    gold: pl.DataFrame
-    candidates: pl.DataFrame
-    mesh: Mesh
+    gold: pl.DataFrame = field(repr=False)
+    candidates: pl.DataFrame = field(repr=False)
+    mesh: Mesh = field(repr=False)
+
+    @property
+    def scores_are_probabilities(self) -> bool:
+        return gives_probabilities(self.mesh.model.card)
 
     @cached_property
     def hierarchical(self) -> dict[str, float]:
@@ -53,10 +65,7 @@ class Evaluation:
     @cached_property
     def judged(self) -> pl.DataFrame:
         """The candidates, and whether each is right."""
-        right = self.gold.select("doc_id", "descriptor_ui", is_right=True)
-        return self.candidates.join(
-            right, on=["doc_id", "descriptor_ui"], how="left", maintain_order="left"
-        ).with_columns(pl.col("is_right").fill_null(False))
+        return judge(self.candidates, self.gold)
 
     @property
     def reliability(self) -> pl.DataFrame:
@@ -64,25 +73,13 @@ class Evaluation:
 
     @property
     def by_threshold(self) -> pl.DataFrame:
-        """Micro precision, recall and F at thresholds in steps of 0.02."""
-        step = (pl.col("score") * 50).floor().clip(0, 49).cast(pl.Float64)
-        right, suggested = pl.col("is_right").cum_sum(), pl.col("len").cum_sum()
-        return (
-            self.judged.drop_nulls("score")
-            .group_by(threshold=step / 50)
-            .agg(pl.col("is_right").sum(), pl.len())
-            .sort("threshold", descending=True)
-            .select(
-                "threshold",
-                precision=right / suggested,
-                recall=right / len(self.gold),
-                f=2 * right / (suggested + len(self.gold)),
-            )
-            .reverse()
-        )
+        """Micro precision, recall and F at thresholds in steps of 0.02, with no limit."""
+        return measure_by_threshold(self.judged, len(self.gold))
 
     def to_dict(self) -> dict[str, Any]:
         return {
+            "measured_on": asdict(self.measured_on),
+            "scores_are_probabilities": self.scores_are_probabilities,
             **self.metrics.overall,
             **self.hierarchical,
             "by_indexing": self.by_indexing,
@@ -109,15 +106,16 @@ def evaluate_documents(
     warehouse.select(doc_ids)
     with warehouse.lend(training_documents=model.training_documents):
         documents = warehouse.frame(sql_files.script("evaluation/evaluated_documents"))
-    if not allow_training_documents and (count_seen := documents["is_training_document"].sum()):
+    count_seen = int(documents["is_training_document"].sum())
+    if count_seen and not allow_training_documents:
         raise ModelError(
             f"{count_seen:,} of these {len(documents):,} documents were in the model's training "
             "set, which would flatter it; choose others, or pass --allow-training-documents"
         )
-    gold = warehouse.frame(sql_files.script("evaluation/selected_headings"))
     mesh = mesh or Mesh(model)
-    if policy:
-        gold = policy.without_left_out(gold)
+    policy = policy or policy_for(mesh, {})
+    assigned = read_gold(warehouse, doc_ids)
+    gold = policy.without_left_out(assigned)
     if model.scope is not None:
         gold = gold.filter(pl.col("descriptor_ui").is_in(model.scope))
     if gold.is_empty():
@@ -143,7 +141,37 @@ def evaluate_documents(
         else measure(gold, candidates, members["doc_id"].to_numpy()).overall
         for (name,), members in groups.items()
     }
-    return Evaluation(metrics, by_indexing, gold, candidates, mesh)
+    excluded = mesh.terms.filter(
+        "is_preferred", pl.col("descriptor_ui").is_in(set(policy.left_out) - set(mesh.removed))
+    )
+    name = f"the model {model.path.name}" if model.path else "the model"
+    measured_on = describe(
+        warehouse,
+        doc_ids,
+        model.scope,
+        policy.left_out,
+        where=where,
+        count_training_documents=count_seen,
+        systems=[as_system(name, model, assigned, candidates.filter("is_suggested"), policy)],
+        limit=policy.limit,
+        excluded=dict(excluded.sort("term").select("descriptor_ui", "term").rows()),
+    )
+    return Evaluation(measured_on, metrics, by_indexing, gold, candidates, mesh)
+
+
+def as_system(
+    name: str,
+    model: Model | None,
+    assigned: pl.DataFrame,
+    suggested: pl.DataFrame,
+    policy: Policy | None = None,
+) -> System:
+    """`assigned` is all that the indexers assigned. Without a model, the suggestions were given."""
+    recall = micro(tally(assigned, suggested))["recall"]
+    if model is None:
+        return System(name, None, recall)
+    lookups = [what for what in ("contexts", "cited_headings") if getattr(model.lookups, what)]
+    return System(name, policy.cut_off if policy else model.card["cut_off"], recall, lookups)
 
 
 def evaluate_files(
@@ -156,6 +184,7 @@ def evaluate_files(
     mesh: Mesh | None = None,
     policy: Policy | None = None,
 ) -> Evaluation:
+    paths = list(paths)
     with warehouse_file.in_memory() as staging:
         # Headings that the files give by name resolve through the vocabulary of the model.
         with staging.lend(model_terms=(mesh or Mesh(model)).terms):
@@ -165,6 +194,9 @@ def evaluate_files(
             raise InputError(faults[0])
         if not report.counts["record"]:
             raise InputError("the input holds no articles; give files with text and MeSH headings")
-        return evaluate_documents(
+        evaluation = evaluate_documents(
             model, staging, where, allow_training_documents, progress, mesh, policy
         )
+    more = f" and {len(paths) - _FILES_NAMED:,} more" * (len(paths) > _FILES_NAMED)
+    source = ", ".join(Path(path).name or str(path) for path in paths[:_FILES_NAMED]) + more
+    return replace(evaluation, measured_on=replace(evaluation.measured_on, source=source))

@@ -6,6 +6,8 @@ app = marimo.App(width="medium", app_title="Where a model goes wrong")
 
 @app.cell
 def _():
+    from dataclasses import replace
+
     import marimo as mo
     import polars as pl
 
@@ -27,6 +29,7 @@ def _():
         notebook_model,
         notebook_warehouse,
         pl,
+        replace,
         shown_errors,
         table,
     )
@@ -56,7 +59,7 @@ def _(mo, notebook_model, notebook_warehouse):
 
 
 @app.cell
-def _(mo, model, need, shown_errors, warehouse, where):
+def _(mo, model, need, replace, shown_errors, warehouse, where):
     _sample = f"""doc_id in (
         select doc_id from documents semi join headings using (doc_id)
         where {where.value}
@@ -78,18 +81,22 @@ def _(mo, model, need, shown_errors, warehouse, where):
         "right at rank 1": "precision_at_1",
         "reach the shortlist": "shortlist_recall",
     }
-    mo.hstack(
-        [mo.stat(f"{_scores[key]:.3f}", label, bordered=True) for label, key in _shown.items()],
-        widths="equal",
-    )
+    _stats = [mo.stat(f"{_scores[key]:.3f}", name, bordered=True) for name, key in _shown.items()]
+    _sentences = replace(evaluation.measured_on, where=where.value).sentences()
+    mo.vstack([*map(mo.plain_text, _sentences), mo.hstack(_stats, widths="equal")])
     return (evaluation,)
 
 
 @app.cell
 def _(charts, evaluation, mo):
+    _question = (
+        "Is a score of 0.7 right seven times in ten?"
+        if evaluation.scores_are_probabilities
+        else "Scores rank, and are not probabilities"
+    )
     _titled = {
         "A higher threshold buys precision with recall": charts.trade_off_chart,
-        "Is a score of 0.7 right seven times in ten?": charts.reliability_chart,
+        _question: charts.reliability_chart,
         "Rare and common headings": charts.frequency_chart,
     }
     mo.hstack(

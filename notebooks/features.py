@@ -7,6 +7,7 @@ app = marimo.App(width="medium", app_title="Write a feature and test it")
 @app.cell
 def _():
     import tempfile
+    from dataclasses import replace
     from pathlib import Path
 
     import marimo as mo
@@ -22,6 +23,7 @@ def _():
         need,
         notebook_warehouse,
         pl,
+        replace,
         shown_errors,
         table,
         tempfile,
@@ -108,6 +110,7 @@ def _(
     folder,
     mo,
     query,
+    replace,
     sample,
     shown_errors,
     start,
@@ -129,10 +132,12 @@ def _(
             for name, features in (("baseline", _families), ("with-yours", [*_families, family]))
         ]
         _comparison = warehouse.compare(*_models, f"{sample} and text_key % 4 = 0")
+    _measured_on = replace(_comparison.measured_on, where=None, kind="documents of the sample")
     _moved = _comparison.by_heading.head(15).select("name", "errors_saved")
     mo.vstack(
         [
             mo.callout(mo.plain_text(_comparison.verdict)),
+            *map(mo.plain_text, _measured_on.sentences()),
             table(_comparison.scores.rename({"f": "micro-F"})),
             bars(
                 _moved.sort("errors_saved", descending=True),

@@ -11,9 +11,10 @@ from citemesh.experiments.cells import Cells
 from citemesh.experiments.papers.citation_contexts import score_tables
 from citemesh.experiments.papers.citation_contexts.corpus import Settings, read_corpora
 from citemesh.experiments.papers.citation_contexts.features import Features
-from citemesh.experiments.papers.citation_contexts.scores import Outcome, gain_interval, wilcoxon
+from citemesh.experiments.papers.citation_contexts.scores import Outcome
 from citemesh.experiments.papers.citation_contexts.trials import Trials
 from citemesh.experiments.running import Run
+from citemesh.scoring.significance import bootstrap, wilcoxon
 from citemesh.store import warehouse_file
 from citemesh.store.scratch import Scratch, built_in_definitions
 
@@ -107,5 +108,5 @@ def test_scores_and_tests():
     half = Outcome(gold, np.tile([True, False, False], (10, 1)), folds)
     whole = Outcome(gold, gold, folds)
     assert half.overall() == pytest.approx([1, 1 / 2, 2 / 3])
-    assert wilcoxon(whole, half) == pytest.approx([1, 2 / 2**10, 2 / 2**10])
-    assert gain_interval(whole, half) == pytest.approx((1 / 3, 1 / 3))
+    assert wilcoxon(whole.by_fold(), half.by_fold()) == pytest.approx([1, 2 / 2**10, 2 / 2**10])
+    assert bootstrap(half.counts(1), whole.counts(1))[2:] == pytest.approx((1 / 3, 1 / 3))

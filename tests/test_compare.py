@@ -8,7 +8,8 @@ import pytest
 from corpus import VOCABULARY, json_lines, labelled_records, mesh_xml
 
 from citemesh.errors import CitemeshError
-from citemesh.lab.significance import macro_f, paired_bootstrap, randomisation_test
+from citemesh.scoring.measures import macro_f
+from citemesh.scoring.significance import paired_bootstrap, randomisation_test
 
 
 def test_a_split_is_frozen_and_keeps_duplicates_together(load, warehouse, rows, cli):
@@ -77,7 +78,7 @@ def test_a_model_equals_its_own_output_on_the_documents_outside_training(trained
     cli("predict --where 'pmid > 250' -o own.csv", *trained.options)
     found = trained.warehouse.compare("default", "own.csv")
     assert (found.count_documents, found.micro_f.low, found.micro_f.high) == (60, 0, 0)
-    assert "no clear difference" in found.verdict
+    assert "undecided" in found.verdict
 
 
 @pytest.mark.parametrize(

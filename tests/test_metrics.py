@@ -3,7 +3,7 @@ from math import log2
 import polars as pl
 import pytest
 
-from citemesh.metrics import measure, measure_by_frequency, measure_hierarchically
+from citemesh.scoring.metrics import measure, measure_by_frequency, measure_hierarchically
 
 
 def test_a_case_worked_by_hand():

@@ -2,7 +2,7 @@
 
 import os
 import zipfile
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,17 +10,22 @@ import numpy as np
 import polars as pl
 
 from citemesh.errors import InputError, ModelError
+from citemesh.evaluation import as_system
 from citemesh.lab import splits
 from citemesh.lab.prediction_files import read_predictions
-from citemesh.lab.significance import Difference, paired_bootstrap, tally
 from citemesh.locations import StrPath
 from citemesh.model.base import Model
 from citemesh.model.folder import read_model
 from citemesh.predicting import predict_documents
 from citemesh.progress import Progress
+from citemesh.scoring.measured_on import MeasuredOn, describe, read_gold
+from citemesh.scoring.measures import COUNTS, SCORES, micro, prefixed, tally
+from citemesh.scoring.significance import Difference, paired_bootstrap
 from citemesh.store import sql_files
 from citemesh.store.database import Database
 from citemesh.store.selection import DocIds, select_documents
+
+_DETAILS = ("first_precision", "first_recall", "second_precision", "second_recall")
 
 
 class Side(NamedTuple):
@@ -31,6 +36,7 @@ class Side(NamedTuple):
 @dataclass
 class Comparison:
     names: tuple[str, str]
+    measured_on: MeasuredOn
     documents: str  # Which ones, in words.
     count_documents: int
     count_uncovered: int  # Left out because a file says nothing about them.
@@ -44,17 +50,16 @@ class Comparison:
     @property
     def verdict(self) -> str:
         difference = self.micro_f
-        better = self.names[difference.gain > 0]
-        is_clear = difference.low > 0 or difference.high < 0
+        first, second = (f"{name} is better" for name in self.names)
         return (
             f"Micro-F {difference.gain:+.4f} (95% interval {difference.low:+.4f} to "
-            f"{difference.high:+.4f}): "
-            + (f"{better} is better." if is_clear else "no clear difference.")
+            f"{difference.high:+.4f}): {difference.verdict(second, first)}."
         )
 
     def to_dict(self) -> dict[str, Any]:
         return {
             **vars(self),
+            "measured_on": asdict(self.measured_on),
             "micro_f": {**self.micro_f._asdict(), "gain": self.micro_f.gain},
             "scores": self.scores.to_dicts(),
             "by_heading": self.by_heading.to_dicts(),
@@ -83,7 +88,8 @@ def compare(
     progress: Progress,
 ) -> Comparison:
     models = [(side.name, side.source) for side in sides if isinstance(side.source, Model)]
-    doc_ids, described = _documents(warehouse, models, where, split)
+    doc_ids, kind = _documents(warehouse, models, where, split)
+    described = f"{kind} where {where}" if where else kind
     count_chosen = len(doc_ids)
     given = [_given(warehouse, side) for side in sides]
     for side, frame in zip(sides, given, strict=True):
@@ -95,29 +101,34 @@ def compare(
                 )
     scopes = [set(model.scope) for _, model in models if model.scope is not None]
     scope = set.intersection(*scopes) if scopes else None
-    counts = pl.col("doc_id").is_in(pl.Series(doc_ids).implode())
-    if scope is not None:
-        if not scope:
-            raise ModelError("the models have no heading in common; train them with equal --top")
-        counts &= pl.col("descriptor_ui").is_in(scope)
-    first, second = (
+    if scope is not None and not scope:
+        raise ModelError("the models have no heading in common; train them with equal --top")
+    suggestions = [
         (_suggested(warehouse, side, doc_ids, progress) if frame is None else frame)
         .drop_nulls()
-        .filter(counts)
+        .filter(pl.col("doc_id").is_in(pl.Series(doc_ids).implode()))
         for side, frame in zip(sides, given, strict=True)
-    )
-    warehouse.select(doc_ids)
-    gold = warehouse.frame(sql_files.script("evaluation/selected_headings")).filter(counts)
+    ]
+    assigned = read_gold(warehouse, doc_ids)
+    systems = [
+        as_system(name, source if isinstance(source, Model) else None, assigned, suggested)
+        for (name, source), suggested in zip(sides, suggestions, strict=True)
+    ]
+    counts = pl.lit(True) if scope is None else pl.col("descriptor_ui").is_in(scope)
+    gold, first, second = (frame.filter(counts) for frame in (assigned, *suggestions))
     tallies = [tally(gold, suggested, "descriptor_ui") for suggested in (first, second)]
     names = warehouse.frame("select descriptor_ui, name from descriptors")
     return Comparison(
         (sides[0].name, sides[1].name),
+        describe(warehouse, doc_ids, scope, where=where, kind=kind, systems=systems),
         described,
         len(doc_ids),
         count_chosen - len(doc_ids),
         None if scope is None else len(scope),
         paired_bootstrap(gold, first, second, doc_ids),
-        pl.concat(_micro(side.name, by) for side, by in zip(sides, tallies, strict=True)),
+        pl.DataFrame(
+            {"system": side.name, **micro(by)} for side, by in zip(sides, tallies, strict=True)
+        ),
         _movers(tallies[0], tallies[1], names),
     )
 
@@ -150,12 +161,9 @@ def _documents(
             "set some aside with `citemesh split`, and train with --split"
         )
     if split is not None:
-        described = "{1} documents of the split {0}".format(
-            *splits.parse_split(warehouse, split, "dev")
-        )
-    else:
-        described = "labelled documents" + " outside training" * (bool(models) and not where)
-    return doc_ids, f"{described} where {where}" if where else described
+        name, part = splits.parse_split(warehouse, split, "dev")
+        return doc_ids, f"{part} documents of the split {name}"
+    return doc_ids, "labelled documents" + " outside training" * (bool(models) and not where)
 
 
 def _given(warehouse: Database, side: Side) -> pl.DataFrame | None:
@@ -172,31 +180,12 @@ def _suggested(
     return pl.concat(batch.suggestions.select("doc_id", "descriptor_ui") for batch in batches)
 
 
-def _ratio(part: pl.Expr, whole: pl.Expr) -> pl.Expr:
-    return (part / whole).fill_nan(0)
-
-
-_GOLD, _SUGGESTED, _RIGHT = (pl.col(f"count_{name}") for name in ("gold", "suggested", "right"))
-_F = _ratio(2 * _RIGHT, _GOLD + _SUGGESTED)
-_PRECISION, _RECALL = _ratio(_RIGHT, _SUGGESTED), _ratio(_RIGHT, _GOLD)
-_DETAILS = ("first_precision", "first_recall", "second_precision", "second_recall")
-
-
-def _micro(name: str, counts: pl.DataFrame) -> pl.DataFrame:
-    return counts.sum().select(
-        system=pl.lit(name),
-        precision=_PRECISION,
-        recall=_RECALL,
-        f=_F,
-    )
-
-
 def _movers(first: pl.DataFrame, second: pl.DataFrame, names: pl.DataFrame) -> pl.DataFrame:
     """Ranked by errors, since the F of a rare heading leaps with a single document."""
-    errors = (_GOLD + _SUGGESTED - 2 * _RIGHT).cast(pl.Int64)
-    measures = {"f": _F, "precision": _PRECISION, "recall": _RECALL, "errors": errors}
-    before = first.select("descriptor_ui", _GOLD, **{f"first_{k}": v for k, v in measures.items()})
-    after = second.select("descriptor_ui", **{f"second_{k}": v for k, v in measures.items()})
+    gold, suggested, right = map(pl.col, COUNTS)
+    measures = SCORES | {"errors": (gold + suggested - 2 * right).cast(pl.Int64)}
+    before = first.select("descriptor_ui", gold, **prefixed("first", measures))
+    after = second.select("descriptor_ui", **prefixed("second", measures))
     return (
         before.join(after, "descriptor_ui", "full", coalesce=True)
         .fill_null(0)
@@ -204,7 +193,7 @@ def _movers(first: pl.DataFrame, second: pl.DataFrame, names: pl.DataFrame) -> p
         .select(
             "descriptor_ui",
             pl.coalesce("name", "descriptor_ui"),
-            _GOLD,
+            gold,
             "first_f",
             "second_f",
             change=pl.col("second_f") - pl.col("first_f"),

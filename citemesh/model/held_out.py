@@ -4,8 +4,9 @@ from typing import Any
 
 import polars as pl
 
-from citemesh.learners.cut_off import best_cut_off
-from citemesh.metrics import reliability
+from citemesh.scoring.cut_offs import best_cut_off
+from citemesh.scoring.measures import judge, prefixed, scores
+from citemesh.scoring.metrics import reliability
 
 # Each preset is the cut-off with the best F-beta: beta says how much more recall counts.
 PRESET_BETAS = {"precision": 0.5, "balanced": 1.0, "recall": 2.0}
@@ -19,12 +20,8 @@ def estimate_held_out(scored: pl.DataFrame, gold: pl.DataFrame) -> dict[str, Any
     """
     doc_ids = gold["doc_id"].unique().sort()
     halves = pl.DataFrame(doc_ids).with_columns(half=pl.int_range(pl.len()) % 2)
-    gold = gold.select("doc_id", "descriptor_ui", is_right=True).join(halves, on="doc_id")
-    judged = (
-        scored.join(halves, on="doc_id")
-        .join(gold.drop("half"), on=["doc_id", "descriptor_ui"], how="left")
-        .with_columns(pl.col("is_right").fill_null(False))
-    )
+    gold = gold.join(halves, on="doc_id")
+    judged = judge(scored.join(halves, on="doc_id"), gold)
     presets = {name: _preset(judged, gold, beta) for name, beta in PRESET_BETAS.items()}
     balanced = dict(presets["balanced"])
     return {
@@ -46,10 +43,27 @@ def _preset(judged: pl.DataFrame, gold: pl.DataFrame, beta: float) -> dict[str, 
     suggested = judged.filter(
         pl.col("score") >= pl.col("half").replace_strict(chosen_elsewhere, return_dtype=pl.Float64)
     )
-    count_right = int(suggested["is_right"].sum())
-    return {
-        "cut_off": cut_off(pl.lit(True)),
-        "micro_precision": count_right / max(len(suggested), 1),
-        "micro_recall": count_right / len(gold),
-        "micro_f": 2 * count_right / (len(suggested) + len(gold)),
-    }
+    measured = scores(len(gold), len(suggested), int(suggested["is_right"].sum()))
+    return {"cut_off": cut_off(pl.lit(True)), **prefixed("micro", measured)}
+
+
+def gives_probabilities(card: dict[str, Any]) -> bool:
+    """Only the default model is fitted to. A classifier's score is its margin, rescaled."""
+    return "classifiers" not in card
+
+
+def held_out_sentences(card: dict[str, Any]) -> list[str]:
+    """What the card's scores were measured on."""
+    corpus, held_out = card["trained_on"], card["held_out"]
+    where = f" where {' '.join(corpus['where'].split())}" if corpus["where"] else ""
+    sentences = [
+        f"Measured on {held_out['count_documents']:,} documents held out from the "
+        f"{corpus['count_documents']:,} labelled documents{where}. Without an abstract: "
+        f"{corpus['count_documents'] - corpus['count_abstracts']:,} of the "
+        f"{corpus['count_documents']:,}."
+    ]
+    if not gives_probabilities(card):
+        sentences.append(f"Only {card['count_headings']:,} of the headings can count.")
+    if (found := held_out.get("recall_of_all_headings")) is not None:
+        sentences.append(f"Of all that the indexers assigned, the model found {found:.1%}.")
+    return sentences

@@ -19,6 +19,8 @@ from citemesh.per_heading.model import CUT_OFF, PerHeadingModel, candidates
 from citemesh.per_heading.problem import Classifiers, Problem
 from citemesh.per_heading.settings import LEARNERS, LearnerSettings
 from citemesh.progress import Progress
+from citemesh.scoring.measured_on import read_gold
+from citemesh.scoring.measures import micro, prefixed, tally
 from citemesh.store import sql_files
 from citemesh.store.database import Database
 from citemesh.store.selection import DocIds
@@ -66,7 +68,7 @@ def fit_per_heading(
         _namesakes(space, headings),
     )
     progress("Scoring held-out documents", 0.3)
-    estimate = _estimate(learner, problem, doc_ids, headings)
+    estimate = _estimate(warehouse, learner, problem, doc_ids, headings)
     progress("Training a classifier for each heading", 0.65)
     classifiers = fit_classifiers(learner, problem)
     card = {
@@ -90,7 +92,7 @@ def _namesakes(space: FeatureSpace, headings: pl.DataFrame) -> sparse.csr_array:
 
 
 def _estimate(
-    learner: str, problem: Problem, doc_ids: DocIds, headings: pl.DataFrame
+    warehouse: Database, learner: str, problem: Problem, doc_ids: DocIds, headings: pl.DataFrame
 ) -> dict[str, Any]:
     """The classifiers decide for themselves, so only the other presets get a chosen cut-off."""
     folds = problem.folds(_HELD_OUT_ONE_IN)
@@ -99,13 +101,11 @@ def _estimate(
     margins = fit_classifiers(learner, problem.of_rows(~is_held_out)).margins(held_out.matrix)
     rows, columns = np.nonzero(held_out.is_assigned)
     gold = headings[columns].select("descriptor_ui", doc_id=pl.Series(held_out_ids[rows]))
-    estimate = estimate_held_out(candidates(margins, held_out_ids, headings).drop("name"), gold)
-    count_right = int((margins[rows, columns] > 0).sum())
-    count_suggested = int((margins > 0).sum())
-    scores = {
-        "micro_precision": count_right / max(count_suggested, 1),
-        "micro_recall": count_right / len(gold),
-        "micro_f": 2 * count_right / (count_suggested + len(gold)),
-    }
+    scored = candidates(margins, held_out_ids, headings).drop("name")
+    estimate = estimate_held_out(scored, gold)
+    suggested = scored.filter(pl.col("score") >= CUT_OFF)
+    scores = prefixed("micro", micro(tally(gold, suggested)))
     estimate["presets"]["balanced"] = {"cut_off": CUT_OFF, **scores}
-    return estimate | {"cut_off": CUT_OFF, "held_out": {"count_documents": len(margins), **scores}}
+    of_all = micro(tally(read_gold(warehouse, held_out_ids), suggested))["recall"]
+    facts = {"count_documents": len(margins), **scores, "recall_of_all_headings": of_all}
+    return estimate | {"cut_off": CUT_OFF, "held_out": facts}

@@ -11,6 +11,7 @@ from scipy import sparse
 from citemesh.errors import InputError
 from citemesh.parallel import spread
 from citemesh.per_heading.problem import Problem
+from citemesh.scoring.cut_offs import peak_cut_off
 
 Floats = NDArray[np.float32]
 
@@ -110,7 +111,7 @@ def _fit_svms(problem: Problem, is_tuned: bool) -> Linear:
         if is_tuned:
             scores = (matrix @ weights[:-1] + weights[-1])[:, :used]
             scores = scores.reshape(count_rows, -1, count_lanes)[np.arange(count_rows), :, folds]
-            biases -= [*map(_best_threshold, scores.T, is_positive.T, strict=False)]
+            biases -= [*map(peak_cut_off, scores.T, is_positive.T, strict=False)]
         biases[share == 0], biases[share == 1] = -_CERTAIN, _CERTAIN
         return Linear(sparse.csr_array(weights[:-1, :used:count_lanes]).tocsc(), biases)
 
@@ -123,13 +124,3 @@ def _fit_svms(problem: Problem, is_tuned: bool) -> Linear:
         sparse.hstack([block.weights for block in fitted], format="csc"),
         np.concatenate([block.biases for block in fitted]),
     )
-
-
-def _best_threshold(scores: Floats, is_positive: NDArray[np.bool_]) -> float:
-    """Halfway between the two scores at which F peaks."""
-    order = np.argsort(-scores, kind="stable")
-    ordered = scores[order]
-    below = np.append(ordered[1:], ordered[-1] - 1)
-    f_scores = np.cumsum(is_positive[order]) / (np.arange(1, len(order) + 1) + is_positive.sum())
-    peak = np.argmax(np.where(ordered > below, f_scores, -1))
-    return float(ordered[peak] + below[peak]) / 2

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
 import polars as pl
 
-from citemesh.writers.plain_text import print_table
+from citemesh.writers.plain_text import print_table, printable
 
 if TYPE_CHECKING:
     from citemesh.evaluation import Evaluation
@@ -32,6 +32,13 @@ class ScoreTable(NamedTuple):
     name: str
     title: str
     frame: pl.DataFrame
+    note: str = ""
+
+
+def meaning_of_scores(are_probabilities: bool) -> str:
+    if are_probabilities:
+        return "A score estimates a probability: of those at 0.7, seven in ten should be right."
+    return "This model's scores only rank headings. They are not probabilities."
 
 
 def score_tables(evaluation: Evaluation, count_headings: int) -> Iterator[ScoreTable]:
@@ -54,7 +61,10 @@ def score_tables(evaluation: Evaluation, count_headings: int) -> Iterator[ScoreT
         "By the number of training documents with the heading",
         with_headers(evaluation.by_frequency),
     )
-    yield ScoreTable("reliability", "Reliability", reliability_table(evaluation.reliability))
+    meaning = meaning_of_scores(evaluation.scores_are_probabilities)
+    yield ScoreTable(
+        "reliability", "Reliability", reliability_table(evaluation.reliability), meaning
+    )
     if count_headings:
         commonest = evaluation.metrics.by_heading.head(count_headings)
         yield ScoreTable("headings", "The commonest headings", with_headers(commonest))
@@ -75,12 +85,9 @@ def with_headers(frame: pl.DataFrame) -> pl.DataFrame:
 
 
 def write_scores(evaluation: Evaluation, stream: TextIO, count_headings: int) -> None:
-    count = int(evaluation.metrics.overall["count_documents"])
-    scope = evaluation.mesh.model.scope
-    judged_on = f", on the {len(scope):,} headings that the model learned" if scope else ""
-    print(f"{count:,} document{'s' * (count != 1)}{judged_on}", file=stream)
+    print(*map(printable, evaluation.measured_on.sentences()), sep="\n", file=stream)
     for table in score_tables(evaluation, count_headings):
-        print(f"\n{table.title}", file=stream)
+        print(f"\n{table.title}" + f". {table.note}" * bool(table.note), file=stream)
         print_table(table.frame.columns, table.frame.rows(), stream)
 
 

@@ -14,21 +14,21 @@ _NOTES = {
     "averages": "Micro pools all headings of all documents. Macro counts each heading once, and "
     "document each document. Hierarchical adds the ancestors in MeSH, so a near miss earns a part.",
     "indexing": "Since April 2022 NLM indexes by machine, and agreeing with one is another task.",
-    "reliability": "A score is a probability: of the headings scored 0.7, seven in ten should be "
-    "right. The dashed line is that ideal.",
 }
 
 
 def write_scores_page(evaluation: Evaluation, stream: TextIO, count_headings: int) -> None:
     drawn = {"frequency": charts.frequency_chart, "reliability": charts.reliability_chart}
+    measured_on = evaluation.measured_on
     blocks: list[Block] = []
-    for name, title, frame in score_tables(evaluation, count_headings):
-        note = _NOTES.get(name, "")
+    for name, title, frame, note in score_tables(evaluation, count_headings):
+        note = _NOTES.get(name, note)
         if name in drawn and len(frame):
             blocks.append(Figure(f"{name}_chart", title, drawn[name](evaluation), note=note))
             title, note = f"{name.capitalize()} in figures", ""
         blocks.append(Listing(name, title, frame, note))
-    blocks.insert(2, Figure("trade_off", "At other thresholds", charts.trade_off_chart(evaluation)))
+    title = "At other thresholds" + ", with no limit" * bool(measured_on.limit)
+    blocks.insert(2, Figure("trade_off", title, charts.trade_off_chart(evaluation)))
     for name, title, count in (
         ("missed", "Most often missed", "count_gold"),
         ("wrong", "Most often suggested wrongly", "count_suggested"),
@@ -40,10 +40,12 @@ def write_scores_page(evaluation: Evaluation, stream: TextIO, count_headings: in
         if len(worst):
             blocks.append(Listing(name, title, with_headers(worst)))
     overall, corpus = evaluation.metrics.overall, evaluation.mesh.model.card["trained_on"]
-    subtitle = f"Trained on {corpus['count_documents']:,} documents."
-    finding = (
-        f"On {overall['count_documents']:,} documents, {overall['micro_precision']:.0%} of the "
-        f"suggested headings were right, and {overall['micro_recall']:.0%} of the indexers' "
-        f"headings were found: micro-F {overall['micro_f']:.3f}."
-    )
-    stream.write(render(Report("Evaluation of a citemesh model", subtitle, [finding], blocks)))
+    subtitle = f"Trained on {corpus['count_documents']:,} documents"
+    subtitle += f" where {corpus['where']}." if corpus["where"] else "."
+    which = "the indexers' headings" + " that count" * (measured_on.share_of_headings_counted < 1)
+    findings = [
+        *measured_on.sentences(),
+        f"{overall['micro_precision']:.0%} of the suggested headings were right, and "
+        f"{overall['micro_recall']:.0%} of {which} were found: micro-F {overall['micro_f']:.3f}.",
+    ]
+    stream.write(render(Report("Evaluation of a citemesh model", subtitle, findings, blocks)))

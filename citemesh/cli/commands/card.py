@@ -5,7 +5,7 @@ import typer
 
 import citemesh
 from citemesh.cli.options import ModelOption, WarehouseOption
-from citemesh.writers.plain_text import print_table
+from citemesh.writers.plain_text import print_table, printable
 
 _MEASURES = ("cut_off", "micro_precision", "micro_recall", "micro_f")
 
@@ -29,7 +29,8 @@ def command(
 def _print_tables(card: dict[str, Any]) -> None:
     import polars as pl
 
-    from citemesh.writers.scores import reliability_table
+    from citemesh.model.held_out import gives_probabilities, held_out_sentences
+    from citemesh.writers.scores import meaning_of_scores, reliability_table
 
     facts = {"trained_at": card["trained_at"], **card["trained_on"]}
     rows = [
@@ -38,11 +39,11 @@ def _print_tables(card: dict[str, Any]) -> None:
         if value is not None and name != "text_fingerprint"
     ]
     print_table(["training", "value"], rows)
-    print(f"\nOn {card['held_out']['count_documents']:,} held-out documents\n")
+    print("", *map(printable, held_out_sentences(card)), "", sep="\n")
     usual = {"balanced": {"cut_off": card["cut_off"], **card["held_out"]}}
     presets = [(name, *map(row.get, _MEASURES)) for name, row in (card["presets"] | usual).items()]
     print_table(["preset", "threshold", "precision", "recall", "F"], presets)
     if card["reliability"]:
-        print()
+        print(f"\n{meaning_of_scores(gives_probabilities(card))}\n")
         curve = reliability_table(pl.DataFrame(card["reliability"]))
         print_table(curve.columns, curve.rows())

@@ -39,8 +39,7 @@ def command(
     if format_ == "json":
         print(json.dumps(found.to_dict(), ensure_ascii=False))
         return
-    scope = counted(found.count_headings, "heading") if found.count_headings else "all headings"
-    print(printable(f"{found.count_documents:,} {found.documents}; {scope}"), end="\n\n")
+    print(*map(printable, found.measured_on.sentences()), "", sep="\n")
     rows = [(letter, *row) for letter, row in zip("AB", found.scores.rows(), strict=True)]
     print_table(["", "system", "precision", "recall", "micro-F"], rows)
     print(f"\n{printable(found.verdict)}")

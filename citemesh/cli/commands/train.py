@@ -6,6 +6,7 @@ import citemesh
 from citemesh.cli.options import ModelOption, WarehouseOption, WhereOption
 from citemesh.cli.terminal import counted, shown_progress
 from citemesh.per_heading.settings import LEARNERS
+from citemesh.writers.plain_text import printable
 
 
 def command(
@@ -67,6 +68,8 @@ def command(
 
 
 def print_card(trained: citemesh.TrainedModel) -> None:
+    from citemesh.model.held_out import held_out_sentences
+
     card = trained.card
     corpus, held_out = card["trained_on"], card["held_out"]
     years = f" of {corpus['first_year']}-{corpus['last_year']}" if corpus["first_year"] else ""
@@ -76,8 +79,10 @@ def print_card(trained: citemesh.TrainedModel) -> None:
         headings += f": {card['learner']} on {sizes}"
     print(
         f"Trained on {counted(corpus['count_documents'], 'document')}{years} with {headings}.\n"
-        f"Held-out estimate ({counted(held_out['count_documents'], 'document')}): "
-        f"micro-F {held_out['micro_f']:.3f}, precision {held_out['micro_precision']:.3f}, "
-        f"recall {held_out['micro_recall']:.3f}; cut-off {card['cut_off']:.2f}.\n"
-        f"Saved to {trained.path}"
+        f"Held-out estimate: micro-F {held_out['micro_f']:.3f}, "
+        f"precision {held_out['micro_precision']:.3f}, "
+        f"recall {held_out['micro_recall']:.3f}; cut-off {card['cut_off']:.2f}.",
+        *map(printable, held_out_sentences(card)),
+        f"Saved to {trained.path}",
+        sep="\n",
     )

@@ -9,9 +9,10 @@ import polars as pl
 from citemesh.experiments.cells import Unsupported
 from citemesh.experiments.papers.citation_contexts import published
 from citemesh.experiments.papers.citation_contexts.features import Contexts, Representation
-from citemesh.experiments.papers.citation_contexts.scores import LEVEL, scores, wilcoxon
+from citemesh.experiments.papers.citation_contexts.scores import scores
 from citemesh.experiments.papers.citation_contexts.trials import System, Trials
 from citemesh.experiments.report import Cell, Figure, Listing, Table
+from citemesh.scoring.significance import LEVEL, wilcoxon
 
 
 def _svm(**choices: Any) -> System:
@@ -33,7 +34,7 @@ _EXPANSIONS = {"Thesaurus": "thesaurus", "Single dictionary": "single", "Joint d
 _RELATIONS = {"syn": ("synonym",), "hyp": ("hypernym",), "syn & hyp": ("synonym", "hypernym")}
 _AGAINST_BASELINE = (
     "Ten-fold cross-validation on the development set. ‡ is better than the baseline and ↓ worse "
-    f"(Wilcoxon, p ≤ {LEVEL})."
+    f"(Wilcoxon, p ≤ {LEVEL}). With no mark, it is undecided."
 )
 
 
@@ -184,7 +185,8 @@ class ScoreTables:
             if system in (other, _MTI):  # MTI may have been scored on fewer documents.
                 continue
             reference = self._trials.outcome(other, is_held_out)
-            gains, chances = outcome.overall() - reference.overall(), wilcoxon(outcome, reference)
+            gains = outcome.overall() - reference.overall()
+            chances = wilcoxon(outcome.by_fold(), reference.by_fold())
             self._tests.append(
                 {"table": table, "system": row, "against": against, "gain_in_f": gains[2]}
                 | dict(zip(("p_precision", "p_recall", "p_f"), chances, strict=True))

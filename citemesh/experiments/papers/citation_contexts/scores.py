@@ -1,13 +1,11 @@
-"""Micro-averaged scores, and whether two systems differ by more than chance."""
+"""What a system suggested, and its micro-averaged scores."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import stats
 
-LEVEL = 0.05
-_RESAMPLES = 2000
+from citemesh.scoring import measures
 
 
 class Outcome(NamedTuple):
@@ -18,8 +16,8 @@ class Outcome(NamedTuple):
     folds: NDArray[np.int64]
 
     def counts(self, axis: int) -> NDArray[np.int64]:
-        """Right, predicted and gold headings: per class (axis 0) or per document (axis 1)."""
-        flags = (self.gold & self.predicted, self.predicted, self.gold)
+        """Gold, predicted and right headings: per class (axis 0) or per document (axis 1)."""
+        flags = (self.gold, self.predicted, self.gold & self.predicted)
         return np.stack([flag.sum(axis) for flag in flags], axis=-1)
 
     def overall(self) -> NDArray[np.float64]:
@@ -32,23 +30,4 @@ class Outcome(NamedTuple):
 
 def scores(counts: NDArray[np.int64]) -> NDArray[np.float64]:
     """Precision, recall and F along the last axis."""
-    right, predicted, gold = np.moveaxis(counts, -1, 0)
-    wholes = (predicted, gold, (predicted + gold) / 2)
-    return np.stack([right / np.where(whole > 0, whole, 1) for whole in wholes], axis=-1)
-
-
-def wilcoxon(system: Outcome, reference: Outcome) -> list[float]:
-    """Two-sided p of the signed-rank test over folds, for precision, recall and F."""
-    differences = np.round(system.by_fold() - reference.by_fold(), 12).T
-    changed = [row[row != 0] for row in differences]
-    return [float(stats.wilcoxon(row).pvalue) if len(row) > 1 else 1.0 for row in changed]
-
-
-def gain_interval(system: Outcome, reference: Outcome) -> tuple[float, float]:
-    """The 95% interval of the gain in F, from resampling documents."""
-    random = np.random.default_rng(0)
-    ours, theirs = system.counts(1), reference.counts(1)
-    samples = (random.integers(len(ours), size=len(ours)) for _ in range(_RESAMPLES))
-    gains = [scores(ours[rows].sum(0))[2] - scores(theirs[rows].sum(0))[2] for rows in samples]
-    low, high = np.quantile(gains, [LEVEL / 2, 1 - LEVEL / 2])
-    return float(low), float(high)
+    return np.stack([*measures.scores(*np.moveaxis(counts, -1, 0)).values()], axis=-1)

@@ -6,10 +6,11 @@ from citemesh.experiments.cells import Unsupported
 from citemesh.experiments.papers.citation_contexts import score_tables, term_tables
 from citemesh.experiments.papers.citation_contexts.corpus import read_corpora
 from citemesh.experiments.papers.citation_contexts.features import Features
-from citemesh.experiments.papers.citation_contexts.scores import gain_interval
 from citemesh.experiments.papers.citation_contexts.trials import Trials
 from citemesh.experiments.report import Block, Report, Text
 from citemesh.experiments.running import Run
+from citemesh.scoring.measured_on import describe
+from citemesh.scoring.significance import bootstrap
 from citemesh.store.scratch import Scratch, built_in_definitions
 
 _DEPARTURES = [
@@ -66,11 +67,15 @@ def study(run: Run) -> Report:
             "most frequent headings as classes.",
         )
     blocks.insert(place_of_5b, table_5b)
+    classes = targets.classes["descriptor_ui"].to_list()
+    measured_on = describe(
+        run.warehouse, targets.doc_ids, classes, where=run.where, kind="cited articles"
+    )
     return Report(
         "Improving MeSH classification using citation contexts",
         "Aljaber, Martinez, Stokes and Bailey, J Biomed Inform 2011, run by citemesh on "
         f"{count:,} cited articles. Scores are micro-averaged over {len(targets.classes)} classes.",
-        findings,
+        [" ".join(measured_on.sentences()), *findings],
         [*blocks, Text("departures", "Settings and departures", [_settings(run), *_DEPARTURES])],
     )
 
@@ -83,11 +88,11 @@ def _findings(trials: Trials) -> Iterator[str]:
         except Unsupported as reason:
             yield f"{label}: not measured, as {reason}"
             continue
-        low, high = gain_interval(ours, baseline)
-        verdict = "a gain" if low > 0 else "a loss" if high < 0 else "no clear difference"
+        gain = bootstrap(baseline.counts(1), ours.counts(1))
         yield (
             f"{label}: F {ours.overall()[2]:.3f} against {baseline.overall()[2]:.3f} for the text "
-            f"alone, {verdict} (95% interval {low:+.3f} to {high:+.3f})."
+            f"alone, {gain.verdict('a gain', 'a loss')} "
+            f"(95% interval {gain.low:+.3f} to {gain.high:+.3f})."
             + (f" Published: {theirs}." if theirs else "")
         )
 

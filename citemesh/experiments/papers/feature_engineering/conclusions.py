@@ -19,8 +19,10 @@ from citemesh.experiments.papers.feature_engineering.design import (
     WITH_MTI,
     Labels,
 )
-from citemesh.experiments.papers.feature_engineering.study import SIGNIFICANCE, Result, Study
+from citemesh.experiments.papers.feature_engineering.study import Result, Study
 from citemesh.experiments.report import Listing
+from citemesh.scoring.measured_on import describe
+from citemesh.scoring.significance import LEVEL, UNDECIDED
 
 
 class Verdict(NamedTuple):
@@ -46,15 +48,15 @@ def judge(study: Study) -> list[Verdict]:
         ),
         _higher("Bigrams beat unigrams", tuned(BIGRAM), unigram),
         _higher("Unigrams beat noun phrases", unigram, tuned(("noun_phrases",))),
-        _no_lower("Concepts do as well as unigrams", concepts, unigram),
+        _higher("Concepts do as well as unigrams", concepts, unigram),
         _higher("Concepts beat their parents", concepts, tuned(("concept_parents",))),
         _higher(
             "Parents beat great-grandparents",
             tuned(("concept_parents",)),
             tuned(("concept_great_grandparents",)),
         ),
-        _no_lower("Argumentative roles add nothing", unigram, tuned(("role_words",))),
-        _no_lower(
+        _higher("Argumentative roles add nothing", unigram, tuned(("role_words",))),
+        _higher(
             "Meta-data add nothing to unigrams",
             tuned(UNIGRAM, AUTHORED),
             tuned((*UNIGRAM, *design.META), AUTHORED),
@@ -78,7 +80,7 @@ def judge(study: Study) -> list[Verdict]:
             tuned(UNIGRAM, WITH_MTI),
         ),
         _higher("All features together beat TIAB+bigram", tuned(BEST), tuned(TIAB_BIGRAM)),
-        _no_lower(
+        _higher(
             "AdaBoost gains nothing from adding all to TIAB+bigram",
             study.result(ADA_OVER, TIAB_BIGRAM),
             study.result(ADA_OVER, BEST),
@@ -89,14 +91,21 @@ def judge(study: Study) -> list[Verdict]:
 
 
 def findings(study: Study, verdicts: list[Verdict]) -> list[str]:
-    lines = []
+    measured_on = describe(
+        study.run.warehouse,
+        study.folds(ALL)[0].test_ids,
+        study.headings["descriptor_ui"].to_list(),
+        where=study.run.where,
+        kind="test records",
+    )
+    lines = [" ".join(measured_on.sentences())]
     best, unigram = (study.result(SVM_F, labels) for labels in (BEST, UNIGRAM))
     if isinstance(best, Result) and isinstance(unigram, Result):
         lines.append(
             f"On {len(study.headings)} headings, the paper's best set-up has F {best.f:.3f} "
             f"against {unigram.f:.3f} for unigrams (published: 0.557 against 0.492)."
         )
-    for outcome in ("holds", "not significant", "does not hold", "not measured"):
+    for outcome in ("holds", "does not hold", UNDECIDED, "not measured"):
         if matching := [f'"{each.conclusion}"' for each in verdicts if each.verdict == outcome]:
             named = "" if outcome == "holds" else f": {', '.join(matching)}"
             count = f"{len(matching)} of {len(verdicts)} conclusions"
@@ -107,25 +116,17 @@ def findings(study: Study, verdicts: list[Verdict]) -> list[str]:
 def listing(verdicts: list[Verdict]) -> Listing:
     note = (
         "Each line compares two cells of the tables below, with the SVM for F unless it names "
-        'another learner. "Not significant" points the paper\'s way, with p of 0.05 or more.'
+        f"another learner. With p of {LEVEL} or more it is undecided, and so is a claim that "
+        "something adds nothing: the test cannot tell no gain from a small one."
     )
     frame = pl.DataFrame(verdicts, Verdict._fields, orient="row")
     return Listing("conclusions", "The paper's conclusions, here", frame, note)
 
 
 def _higher(conclusion: str, result: Result | str, other: Result | str) -> Verdict:
+    """A claim of no difference is judged alike, as a failure to find one does not show it."""
     if isinstance(result, str) or isinstance(other, str):
         return Verdict(conclusion, "not measured")
     p = result.p_value(other)
-    verdict = "holds" if p < SIGNIFICANCE else "not significant"
-    return Verdict(
-        conclusion, verdict if result.f > other.f else "does not hold", result.f, other.f, p
-    )
-
-
-def _no_lower(conclusion: str, result: Result | str, other: Result | str) -> Verdict:
-    """For a finding of no difference, which fails only if `other` is clearly ahead."""
-    found = _higher(conclusion, result, other)
-    if isinstance(result, str) or isinstance(other, str):
-        return found
-    return found._replace(verdict="does not hold" if other.beats(result) else "holds")
+    shown = "holds" if result.f > other.f else "does not hold"
+    return Verdict(conclusion, shown if p < LEVEL else UNDECIDED, result.f, other.f, p)

@@ -16,16 +16,16 @@ from citemesh.experiments.papers.feature_engineering.design import ALL, AUTHORED
 from citemesh.experiments.papers.feature_engineering.folds import Fold, Trial
 from citemesh.experiments.running import Run
 from citemesh.features.space import Blocks
-from citemesh.lab.significance import macro_f, randomisation_test
 from citemesh.parallel import spread
 from citemesh.per_heading.fitting import identities
 from citemesh.per_heading.headings import assignments, choose_headings
 from citemesh.per_heading.settings import LearnerSettings
+from citemesh.scoring.measures import SCORES, macro_f, micro
+from citemesh.scoring.significance import LEVEL, randomisation_test
 from citemesh.store.selection import DocIds, select_documents
 
 MIN_RECORDS = 60
 CROSS_VALIDATED_BELOW = 2000
-SIGNIFICANCE = 0.05
 _NEARLY_ALL = 0.9
 _third = pl.col("text_key") % 3  # Duplicate texts share it.
 
@@ -41,7 +41,7 @@ class Result(NamedTuple):
     @property
     def by_heading(self) -> NDArray[np.float64]:
         """Precision and recall."""
-        return np.nan_to_num(self.counts.select(_PRECISION, _RECALL).to_numpy())
+        return self.counts.select(**SCORES).drop("f").to_numpy()
 
     @property
     def macro(self) -> tuple[float, float, float]:
@@ -55,22 +55,17 @@ class Result(NamedTuple):
 
     @property
     def heading_f(self) -> pl.Series:
-        return self.counts.select(_F).to_series()
+        return self.counts.select(**SCORES)["f"]
 
     @property
     def micro_f(self) -> float:
-        return float(self.counts.sum().select(_F).item())
+        return micro(self.counts)["f"]
 
     def p_value(self, other: Result) -> float:
         return randomisation_test(self.by_heading, other.by_heading)
 
     def beats(self, other: Result | str) -> bool:
-        return isinstance(other, Result) and self.f > other.f and self.p_value(other) < SIGNIFICANCE
-
-
-_PRECISION = (pl.col("count_right") / pl.col("count_suggested")).alias("precision")
-_RECALL = (pl.col("count_right") / pl.col("count_gold")).alias("recall")
-_F = 2 * pl.col("count_right") / (pl.col("count_gold") + pl.col("count_suggested"))
+        return isinstance(other, Result) and self.f > other.f and self.p_value(other) < LEVEL
 
 
 def _run_all(trials: list[Trial]) -> list[tuple[NDArray[np.bool_], float]]:

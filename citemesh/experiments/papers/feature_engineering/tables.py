@@ -39,7 +39,8 @@ def method(study: Study) -> Text:
         "F is the paper's: the harmonic mean of macro precision and macro recall, over the "
         "headings that some test record carries. The last table also has the mean of the "
         "headings' F, and micro-F. Marks are from a paired randomisation test over headings, "
-        "two-sided at p < 0.05, with 10,000 trials and no correction for multiple tests.",
+        "two-sided at p < 0.05, with 10,000 trials and no correction for multiple tests. "
+        "A difference with no mark is undecided.",
         f"Meta-data rows are measured on the {counts[AUTHORED]:,} {AUTHORED}, and MTI's on the "
         f"{counts[WITH_MTI]:,} {WITH_MTI}, each beside a baseline of its own. Fewer than "
         f'{CROSS_VALIDATED_BELOW:,} records are cross-validated in thirds. "All" is concept '

@@ -1,1 +1,0 @@
-create or replace macro ratio(part, whole) as coalesce(part / nullif(whole, 0), 0);
