@@ -14,6 +14,7 @@ from citemesh.experiments.cells import Cells
 from citemesh.experiments.report import Report
 from citemesh.fingerprint import code_fingerprint
 from citemesh.locations import StrPath
+from citemesh.parallel import keeping_workers
 from citemesh.progress import Progress, silent
 from citemesh.store import warehouse_file
 from citemesh.store.database import Database
@@ -61,7 +62,7 @@ def run_experiment(
     folder = Path(output or path.parent / "runs" / name).expanduser()
     if folder.is_file():
         raise InputError(f"{folder} is a file; give --output a folder")
-    with warehouse_file.reading(path) as database:
+    with keeping_workers(), warehouse_file.reading(path) as database:
         cells = Cells(folder / ".cells", _fingerprint(path, name, where, chosen), is_fresh)
         report = experiment.run(Run(database, where, chosen, cells, progress))
     progress("Writing the report")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from citemesh.errors import InputError
-from citemesh.parallel import spread
+from citemesh.parallel import run_tasks
 from citemesh.per_heading.problem import Problem
 from citemesh.scoring.cut_offs import peak_cut_off
 
@@ -119,7 +119,7 @@ def _fit_svms(problem: Problem, is_tuned: bool) -> Linear:
     blocks = [
         np.arange(at, min(at + step, count_headings)) for at in range(0, count_headings, step)
     ]
-    fitted = list(spread(fit_block, blocks))
+    fitted = list(run_tasks(fit_block, blocks))
     return Linear(
         sparse.hstack([block.weights for block in fitted], format="csc"),
         np.concatenate([block.biases for block in fitted]),

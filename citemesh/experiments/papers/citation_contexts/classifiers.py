@@ -11,7 +11,7 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.neighbors import NearestNeighbors
 from sklearn.svm import LinearSVC
 
-from citemesh.parallel import map_in_processes
+from citemesh.parallel import run_tasks
 
 Flags = NDArray[np.bool_]
 
@@ -29,7 +29,7 @@ def predict_parts(
     """Each split names the rows to learn from and the rows to predict. Other rows stay false."""
     tasks = ((vectors[train], gold[train], vectors[test]) for train, test in splits)
     predicted = np.zeros_like(gold)
-    results = map_in_processes(partial(_predict, learner), tasks)
+    results = run_tasks(partial(_predict, learner), tasks, kind="python")
     for (_, test), result in zip(splits, results, strict=True):
         predicted[test] = result
     return predicted

@@ -16,7 +16,7 @@ from citemesh.experiments.papers.feature_engineering.design import ALL, AUTHORED
 from citemesh.experiments.papers.feature_engineering.folds import Fold, Trial
 from citemesh.experiments.running import Run
 from citemesh.features.space import Blocks
-from citemesh.parallel import spread
+from citemesh.parallel import run_tasks
 from citemesh.per_heading.fitting import identities
 from citemesh.per_heading.headings import assignments, choose_headings
 from citemesh.per_heading.settings import LearnerSettings
@@ -144,7 +144,7 @@ class Study:
             for records, learner, labels in design.set_ups()
         )
         waiting = [key for key in keys if key not in self.run.cells and self._is_supported(*key)]
-        outcomes = spread(_run_all, (self._trials(*key) for key in waiting), count_threads=1)
+        outcomes = run_tasks(_run_all, (self._trials(*key) for key in waiting), at_once=1)
         with contextlib.closing(outcomes):
             for done, (records, learner, labels) in enumerate(waiting):
                 step = f"{design.LEARNER_TITLES[learner]} on {', '.join(labels)}"
