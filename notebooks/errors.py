@@ -78,7 +78,7 @@ def _(mo, model, need, replace, shown_errors, warehouse, where):
         "precision": "micro_precision",
         "recall": "micro_recall",
         "micro-F": "micro_f",
-        "right at rank 1": "precision_at_1",
+        "right at rank 1, if any can be": "precision_at_1",
         "reach the shortlist": "shortlist_recall",
     }
     _stats = [mo.stat(f"{_scores[key]:.3f}", name, bordered=True) for name, key in _shown.items()]

@@ -49,7 +49,7 @@ class MeasuredOn:
         if self.count_training_documents:
             yield (
                 f"Not a fair test: the model was trained on {self.count_training_documents:,} of "
-                "these documents, so it will do worse on new ones."
+                "these documents, which flatters it."
             )
         where = f" where {' '.join(self.where.split())}" if self.where else ""
         yield (

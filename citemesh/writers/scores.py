@@ -50,7 +50,12 @@ def score_tables(evaluation: Evaluation, count_headings: int) -> Iterator[ScoreT
     ]
     yield ScoreTable("averages", "Averages", _frame(averages, "average"))
     ranking = pl.DataFrame({header: [overall[name]] for header, name in _RANKING.items()})
-    yield ScoreTable("ranking", "Ranking", ranking)
+    count = (evaluation.metrics.by_document["count_gold"] > 0).sum()
+    note = (
+        "These, and the document and hierarchical averages, are of the "
+        f"{count:,} documents with a heading that counts."
+    )
+    yield ScoreTable("ranking", "Ranking", ranking, note * (count < overall["count_documents"]))
     by_indexing = [
         (group, scores["count_documents"], *_scores(scores, "micro"))
         for group, scores in evaluation.by_indexing.items()
