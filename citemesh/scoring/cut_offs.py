@@ -24,12 +24,12 @@ def best_cut_off(probabilities: Values, is_right: Flags, count_gold: int) -> flo
 
 def peak_cut_off(margins: Values, is_right: Flags) -> float:
     """The cut-off with the best F, for scores on any scale."""
-    cut_offs, f_scores = _f_by_cut_off(margins, is_right, is_right.sum(), margins.min() - 1)
+    cut_offs, f_scores = _f_by_cut_off(margins, is_right, int(is_right.sum()), margins.min() - 1)
     return float(cut_offs[f_scores.argmax()])
 
 
 def _f_by_cut_off(
-    values: Values, is_right: Flags, count_gold: int, floor: float
+    values: Values, is_right: Flags, count_gold: int, floor: float | np.float32
 ) -> tuple[Floats, Floats]:
     """A cut-off lies halfway to the next lower score, or to `floor`. None parts equal scores."""
     order = np.argsort(-values, kind="stable")
