@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -31,8 +30,6 @@ from citemesh.scoring.metrics import (
 from citemesh.store import sql_files, warehouse_file
 from citemesh.store.database import Database
 from citemesh.store.selection import select_documents
-
-_FILES_NAMED = 5
 
 
 @dataclass
@@ -184,7 +181,6 @@ def evaluate_files(
     mesh: Mesh | None = None,
     policy: Policy | None = None,
 ) -> Evaluation:
-    paths = list(paths)
     with warehouse_file.in_memory() as staging:
         # Headings that the files give by name resolve through the vocabulary of the model.
         with staging.lend(model_terms=(mesh or Mesh(model)).terms):
@@ -197,6 +193,5 @@ def evaluate_files(
         evaluation = evaluate_documents(
             model, staging, where, allow_training_documents, progress, mesh, policy
         )
-    more = f" and {len(paths) - _FILES_NAMED:,} more" * (len(paths) > _FILES_NAMED)
-    source = ", ".join(Path(path).name or str(path) for path in paths[:_FILES_NAMED]) + more
-    return replace(evaluation, measured_on=replace(evaluation.measured_on, source=source))
+    measured_on = replace(evaluation.measured_on, source="the given files")
+    return replace(evaluation, measured_on=measured_on)

@@ -42,7 +42,7 @@ def test_the_experiment_finds_a_planted_gain(load, cli, tmp_path, monkeypatch):
     mti = "".join(f"{r['pmid']}|{names[r['mesh'][0]]}|C0000001|9\n" for r in records)
     load(mesh_xml(), json_lines(records), review, mti)
     outcome = cli("experiment citation-contexts --set top=2")
-    assert outcome.status == 0 and "a gain" in outcome.out.splitlines()[0]
+    assert outcome.status == 0 and "a gain" in outcome.out.splitlines()[1]
     found = numbers(tmp_path)
     assert {table for table, _, _ in found} >= {f"table_{n}" for n in (2, 3, 5, 6, 7, 8, 9, 10)}
     real, control = (

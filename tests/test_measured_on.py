@@ -1,7 +1,6 @@
 """Every score says what it was measured on."""
 
 import json
-from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -57,17 +56,17 @@ def test_a_report_names_every_choice(trained, cli, format_):
         *trained.options,
     ).out
     assert "trained on 20 of these documents" in shown
-    assert "40 labelled documents in" in shown
+    assert "40 documents with headings in" in shown
     assert "where pmid between 281 and 320" in shown
     assert "the model default, at threshold 0.4, with a limit of 3" in shown
     assert f"Excluded: {name}." in shown
     assert "estimates a probability" in shown
 
 
-def test_files_are_named(trained, write):
+def test_files_are_described_too(trained, write):
     path = write("mine.jsonl", json_lines(trained.test_records))
     measured_on = trained.model.evaluate(path).to_dict()["measured_on"]
-    assert measured_on["source"] == Path(path).name
+    assert measured_on["source"] == "the given files"
     assert measured_on["count_training_documents"] == 0
     assert measured_on["share_of_headings_counted"] == 1
 

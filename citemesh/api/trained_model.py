@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from citemesh import locations
 from citemesh.api.warehouse import Warehouse
+from citemesh.arguments import checked
 from citemesh.errors import ModelError, WarehouseError
 from citemesh.locations import Paths, StrPath, listed
 from citemesh.progress import Progress, silent
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 Records = Iterable[str | Mapping[str, Any]] | Mapping[str, Any] | str
 
 
+@checked
 def load_model(folder: StrPath | None = None, warehouse: StrPath | None = None) -> TrainedModel:
     """The model in `folder`, or the default one beside the warehouse.
 
@@ -47,6 +49,7 @@ class TrainedModel:
         """What it was trained on, its cut-offs and its held-out scores."""
         return self.model.card
 
+    @checked
     def with_contexts(self, warehouse: Warehouse) -> TrainedModel:
         """The same model, drawing also on how the warehouse's full texts cite each document."""
         looking = self._looking_up("contexts", warehouse)
@@ -57,6 +60,7 @@ class TrainedModel:
             )
         return looking
 
+    @checked
     def with_cited_headings(self, warehouse: Warehouse) -> TrainedModel:
         """The same model, drawing also on the headings of cited papers that the warehouse holds."""
         return self._looking_up("cited_headings", warehouse)
@@ -67,11 +71,13 @@ class TrainedModel:
             raise ModelError(f"{option} is for the default kind of model; leave it out")
         return replace(self, model=self.model.looking_up(**{what: warehouse.path.absolute()}))
 
+    @checked
     def predict(self, records: Records, **choices: Unpack[PredictOptions]) -> list[dict[str, Any]]:
         """Suggest headings for texts, or for dicts with the keys of citemesh's JSON Lines."""
         batches = self.predict_records(records, **choices)
         return [record for batch in batches for record in batch.records()]
 
+    @checked
     def predict_records(
         self, records: Records, **choices: Unpack[PredictOptions]
     ) -> Iterator[Predictions]:
@@ -83,6 +89,7 @@ class TrainedModel:
         policy = self._policy(choices)
         return predict_records(self.model, parsed, policy) if parsed else iter(())
 
+    @checked
     def predict_files(
         self,
         paths: Paths,
@@ -96,6 +103,7 @@ class TrainedModel:
         options = options or ReadOptions()
         return predict_files(self.model, listed(paths), options, progress, self._policy(choices))
 
+    @checked
     def predict_documents(
         self,
         warehouse: Warehouse,
@@ -112,6 +120,7 @@ class TrainedModel:
             doc_ids = select_documents(database, where)
             yield from predict_documents(self.model, database, doc_ids, progress, policy)
 
+    @checked
     def store_predictions(
         self,
         warehouse: Warehouse,
@@ -126,6 +135,7 @@ class TrainedModel:
         batches = self.predict_documents(warehouse, where, progress, **choices)
         return store_predictions(batches, warehouse.path, name, self.path)
 
+    @checked
     def evaluate(
         self,
         source: Warehouse | Paths,
@@ -149,6 +159,7 @@ class TrainedModel:
         with warehouse_file.reading(source.path) as database:
             return evaluate_documents(self.model, database, *rest)
 
+    @checked
     def mesh(self, warehouse: Warehouse | None = None) -> Mesh:
         """MeSH as the model knows it, brought up to date by the warehouse."""
         from citemesh.mesh import current_mesh

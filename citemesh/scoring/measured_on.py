@@ -34,7 +34,7 @@ class MeasuredOn:
     count_without_abstract: int
     source: str
     where: str | None = None
-    kind: str = "labelled documents"
+    kind: str = "documents with headings"
     count_training_documents: int = 0
     systems: Sequence[System] = ()
     limit: int | None = None

@@ -24,7 +24,7 @@ from citemesh.cli.options import (
     read_options,
 )
 from citemesh.cli.terminal import shown_progress
-from citemesh.writers.destination import check_not_input, format_for, text_output
+from citemesh.writers.destination import format_for, text_output
 
 
 def command(
@@ -62,7 +62,6 @@ def command(
 
     format_name = format_ or format_for(output, {".json": "json", ".html": "html"})
     store = citemesh.open_warehouse(warehouse)
-    check_not_input(output, store.path, *paths or ())
     trained = chosen_model(model, warehouse, contexts, cited_headings)
     with text_output(output) as stream:
         with shown_progress() as progress:
