@@ -49,7 +49,7 @@ def test_an_earlier_output_is_replaced(trained, cli, write):
 @pytest.mark.parametrize(
     "line",
     [
-        *(f"predict --text asthma --format {name}" for name in ("parquet", "csv")),
+        *(f"predict --text asthma --format {name}" for name in ("parquet", "xlsx", "csv")),
         "sql 'from documents' --format parquet",
     ],
 )

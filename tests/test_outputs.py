@@ -1,11 +1,13 @@
 import datetime
 import json
 import shutil
+import zipfile
 
 import lxml.html
 import openpyxl
 import polars as pl
 import pytest
+import xlsxwriter
 from corpus import article, article_set, json_lines
 from openpyxl.styles import Font
 from openpyxl.worksheet.table import Table
@@ -36,7 +38,7 @@ def test_a_workbook_comes_back_whole_with_headings_and_reasons(predict):
         ["Shelf", "Title", "Bought"],
         ["007", DIABETES, datetime.datetime(2020, 1, 2)],
         [],
-        ["008", ASTHMA, "=C4+1"],
+        ["008", ASTHMA, "=A4+1"],
     ]
     for row in rows:
         sheet.append(row)
@@ -46,7 +48,7 @@ def test_a_workbook_comes_back_whole_with_headings_and_reasons(predict):
     workbook.save("mine.xlsx")
     predict("mine.xlsx", "--output", "indexed.xlsx")
 
-    articles, reasons, notes = openpyxl.load_workbook("indexed.xlsx")
+    articles, notes, reasons = openpyxl.load_workbook("indexed.xlsx")
     returned = list(articles.values)
     assert [[cell for cell in row[:3] if cell] for row in returned] == rows
     assert as_sets(row[3] for row in returned[3:]) == [
@@ -152,3 +154,71 @@ def test_a_reference_file_comes_back_whole(predict, write, tmp_path, name, recor
     first, second = once.strip().split("\n\n")
     assert f"{keyword}Asthma" in first and f"{keyword}Rats" in second
     assert (tmp_path / f"twice.{name}").read_text("utf-8") == once
+
+
+@pytest.mark.parametrize(
+    ("name", "record", "keyword"),
+    [
+        ("ris", f"TY  - CHAP\nTI  - {ASTHMA}\nVL  - 12\nN1  - mine\n", "KW  - Asthma"),
+        ("nbib", f"PMID- 1\nVI  - 12\nTI  - {ASTHMA}\n", "OT  - Asthma"),
+    ],
+    ids=["ris", "medline"],
+)
+def test_references_stay_whole_among_other_inputs(predict, write, tmp_path, name, record, keyword):
+    write("a.csv", f"title\n{DIABETES}\n{DIABETES} too\n")
+    with zipfile.ZipFile("b.zip", "w") as archive:
+        archive.writestr(f"b.{name}", record + "ER  - \n" * (name == "ris"))
+    predict("a.csv", "b.zip", "a.csv", "--output", f"out.{name}")
+    records = (tmp_path / f"out.{name}").read_text("utf-8").strip().split("\n\n")
+    assert [DIABETES in text for text in records] == [True, True, False, True, True]
+    assert records[2].startswith(record) and keyword in records[2]
+
+
+def decorated_workbook(name):
+    with xlsxwriter.Workbook(name) as workbook:
+        sheet, other = workbook.add_worksheet(), workbook.add_worksheet("Numbers")
+        other.write_row(0, 0, [1, 3, 2])
+        sheet.write_row(0, 0, ["Title", "Trend"])
+        sheet.write_formula("A2", f'="{ASTHMA}"', None, ASTHMA)
+        sheet.add_sparkline("B2", {"range": "Numbers!A1:C1"})
+        sheet.insert_textbox("D2", "Ask Ann")
+        sheet.write_blank("T1048576", None, workbook.add_format({"bg_color": "red"}))
+        chart = workbook.add_chart({"type": "line"})
+        chart.add_series({"values": "=Numbers!A1:C1"})
+        other.insert_chart("A3", chart)
+
+
+@pytest.mark.filterwarnings("ignore:Sparkline")
+def test_nothing_of_a_workbook_vanishes(predict):
+    decorated_workbook("mine.xlsx")
+    predict("mine.xlsx", "--output", "once.xlsx")
+    predict("once.xlsx", "--sheet", "Sheet1", "--output", "twice.xlsx")
+    with zipfile.ZipFile("mine.xlsx") as given, zipfile.ZipFile("twice.xlsx") as returned:
+        assert set(given.namelist()) < set(returned.namelist())
+        assert given.read("xl/charts/chart1.xml") == returned.read("xl/charts/chart1.xml")
+        assert b"Ask Ann" in returned.read("xl/drawings/drawing1.xml")
+        sheet = returned.read("xl/worksheets/sheet1.xml")
+    assert all(part in sheet for part in (b"sparkline>", b"<f>", b"T1048576", b"<drawing"))
+    workbook = openpyxl.load_workbook("twice.xlsx", data_only=True)
+    assert workbook.sheetnames == ["Sheet1", "Numbers", "Reasons", "Reasons1"]
+    assert workbook.active["A2"].value == ASTHMA and "Asthma" in workbook.active["C2"].value
+
+
+def test_a_workbook_with_macros_comes_back_as_values(trained, cli):
+    decorated_workbook("plain.xlsx")
+    with zipfile.ZipFile("plain.xlsx") as plain, zipfile.ZipFile("mine.xlsm", "w") as macros:
+        for name in plain.namelist():
+            kind = b"openxmlformats-officedocument.spreadsheetml.sheet.main"
+            macros.writestr(
+                name, plain.read(name).replace(kind, b"ms-excel.sheet.macroEnabled.main")
+            )
+    status, _, err = cli("predict mine.xlsm -o out.xlsx", *trained.options)
+    assert (status, "cannot be kept whole" in err) == (0, True)
+    articles, numbers, _ = openpyxl.load_workbook("out.xlsx")
+    assert (articles["A2"].value, [*numbers.values]) == (ASTHMA, [(1, 3, 2)])
+
+
+def test_characters_that_xml_forbids(predict, write):
+    write("a.csv", f"title,note\n{ASTHMA}\ufffe,a\uffffb\n")
+    predict("a.csv", "--output", "out.xlsx")
+    assert openpyxl.load_workbook("out.xlsx").active["B2"].value == "a b"

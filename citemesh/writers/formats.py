@@ -1,6 +1,6 @@
 """The formats that suggestions are written in. Each writer is imported only when it is used."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -27,6 +27,7 @@ class Inputs(NamedTuple):
 
     paths: Sequence[Path] = ()
     options: ReadOptions = ReadOptions()
+    notify: Callable[[str], None] = lambda _: None  # Told what could not be handed back.
 
 
 _TEXT_WRITERS = {

@@ -1,61 +1,79 @@
 """Records for reference managers, with the suggested headings as keywords.
 
-A file that is already in the format asked for comes back whole, since a record rebuilt from what
+A record that is already in the format asked for comes back whole, since one rebuilt from what
 citemesh reads has no volume, pages or notes. In MEDLINE text the headings go under OT and not MH,
 so that they cannot be taken for NLM's.
 """
 
+import dataclasses
 import re
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
+from itertools import chain, repeat
 from typing import Any, TextIO
 
 from citemesh.prediction import Predictions
+from citemesh.readers.archives import unpacked
+from citemesh.readers.batches import to_batch
+from citemesh.readers.format import Context, Format
+from citemesh.readers.formats import detect_format, medline_text, ris
+from citemesh.readers.sources import Source, decompressed, find_sources
 from citemesh.writers.formats import Inputs
 from citemesh.writers.links import paper_link
 
 Fields = Iterable[tuple[str, Any]]
 Document = dict[str, Any]
 
-_RIS_RECORD = re.compile(r"^(TY +-.*?)^ER +-", re.MULTILINE | re.DOTALL)
-_MEDLINE_RECORD = re.compile(r"^(PMID-.*\n(?:(?!PMID-).+\n)*)", re.MULTILINE)
+# As loose as the readers: a word processor leaves dashes and hard spaces.
+_DASH = r"[ \xa0]*[-\u2013\u2014]"
+_RIS_RECORD = re.compile(rf"^(TY{_DASH}.*?)^ER{_DASH}", re.MULTILINE | re.DOTALL)
+_MEDLINE_RECORD = re.compile(rf"^(PMID{_DASH}.*\n(?:(?!PMID{_DASH}|```).*\n)*)", re.MULTILINE)
 
 
 def write_ris(batches: Iterable[Predictions], stream: TextIO, inputs: Inputs) -> None:
-    for document, original in _with_originals(batches, inputs, _RIS_RECORD):
+    for document, original in _with_originals(batches, inputs, ris.FORMAT, _RIS_RECORD):
         record = original or _ris(_ris_fields(document))
         stream.write(f"{record}{_keywords(record, document, 'KW', _ris)}ER  - \n\n")
 
 
 def write_medline(batches: Iterable[Predictions], stream: TextIO, inputs: Inputs) -> None:
-    for document, original in _with_originals(batches, inputs, _MEDLINE_RECORD):
+    for document, original in _with_originals(
+        batches, inputs, medline_text.FORMAT, _MEDLINE_RECORD
+    ):
         record = original or _medline(_medline_fields(document))
         keywords = _keywords(record, document, "OT", _medline)
         stream.write(f"{record}{keywords and 'OTO - NOTNLM' + chr(10)}{keywords}\n")
 
 
 def _with_originals(
-    batches: Iterable[Predictions], inputs: Inputs, pattern: re.Pattern[str]
+    batches: Iterable[Predictions], inputs: Inputs, wanted: Format, pattern: re.Pattern[str]
 ) -> Iterator[tuple[Document, str | None]]:
     fields = ("pmcid", "abstract", "year", "journal", "authors")
     documents = [record for batch in batches for record in batch.records(*fields)]
-    originals = [record for path in inputs.paths for record in _records_in(path, pattern)]
-    if len(originals) == len(documents):
-        return zip(documents, originals, strict=True)
-    return ((document, None) for document in documents)
+    originals: Iterable[str | None] = _originals(inputs, wanted, pattern)
+    if any(path.exists() and not (path.is_file() or path.is_dir()) for path in inputs.paths):
+        inputs.notify("a pipe is read once, so records were rebuilt; give files to keep them whole")
+        originals = ()
+    return zip(documents, chain(originals, repeat(None)), strict=False)
 
 
-def _records_in(path: Path, pattern: re.Pattern[str]) -> list[str]:
-    if not path.is_file():
-        return []
-    with path.open(encoding="utf-8-sig") as stream:
-        try:
-            head = stream.read(4096)
-            is_in_format = re.search(r"^(TY +|PMID)-", head, re.MULTILINE)
-            return pattern.findall(f"{head}{stream.read()}\n") if is_in_format else []
-        except UnicodeDecodeError:
-            return []
+def _originals(inputs: Inputs, wanted: Format, pattern: re.Pattern[str]) -> Iterator[str | None]:
+    """For each record in turn, its text, or None if its file is in another format."""
+    options = dataclasses.replace(inputs.options, with_labels=False)
+    paths = [path.expanduser() for path in inputs.paths]
+    for source in unpacked(find_sources(path for path in paths if path.is_file() or path.is_dir())):
+        assert isinstance(source, Source)  # Prediction has refused a damaged one.
+        context = Context(source.file_name, options, source.may_be_prose)
+        with source.open_raw() as raw:
+            head, stream = decompressed(raw)
+            format_ = detect_format(head, context)
+            for chunk in format_.split(stream, context):
+                if format_ is wanted:
+                    texts = pattern.findall(chunk.content.replace("\ufeff", "") + "\n")
+                    yield from (f"{text.rstrip('\n')}\n" for text in texts)
+                else:
+                    batch = to_batch((0, item) for item in format_.parse(chunk, context))
+                    yield from repeat(None, len(batch.get("record", ())))
 
 
 def _keywords(record: str, document: Document, tag: str, written: Callable[[Fields], str]) -> str:

@@ -101,7 +101,8 @@ def command(
             count = trained.store_predictions(store, store_as, where, progress, **choices)
         print(f"Stored {counted(count, 'heading')}: from predictions where set_name = '{store_as}'")
         return
-    inputs = Inputs(paths or (), read_options(sheet, column))
+    notes: list[str] = []
+    inputs = Inputs(paths or (), read_options(sheet, column), notes.append)
     warnings: Counter[str] = Counter()
     with shown_progress() as progress:
         if paths:
@@ -111,6 +112,8 @@ def command(
         else:
             batches = trained.predict_documents(store, where, progress, **choices)
         write_predictions(_counting(batches, warnings), format_name, output, inputs)
+    for note in notes:
+        notice(f"note: {note}")
     _report(warnings)
 
 
