@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 from citemesh.errors import InputError
 from citemesh.locations import StrPath
+from citemesh.parallel import keeping_workers
 from citemesh.progress import Progress, silent
 from citemesh.readers.ahead import read_ahead
 from citemesh.readers.format import ReadOptions
@@ -28,6 +29,7 @@ class IngestReport:
     counts: Counter[str] = field(default_factory=Counter)  # Of items read: record, deletion, ...
     failures: list[str] = field(default_factory=list)  # Named files that did not load.
     rejections: list[str] = field(default_factory=list)  # Also kept in the table `rejections`.
+    clashes: list[str] = field(default_factory=list)  # As in the view `clashes`. Nothing is lost.
     unresolved_headings: list[str] = field(default_factory=list)
 
 
@@ -94,14 +96,17 @@ class _History:
         return is_unchanged
 
 
+@contextmanager
 def _reading(
     paths: Iterable[StrPath], options: ReadOptions | None, progress: Progress, history: _History
-) -> AbstractContextManager[Iterator[Unit]]:
+) -> Iterator[Iterator[Unit]]:
     if history.text_where is not None:
         check_text_where(history.text_where)
     tokenise = partial(tokenised, text_where=history.text_where)
     sources, options = find_sources(paths), options or ReadOptions()
-    return read_ahead(read_units(sources, options, progress, history.is_loaded, tokenise))
+    units = read_units(sources, options, progress, history.is_loaded, tokenise)
+    with keeping_workers(), read_ahead(units) as ready:
+        yield ready
 
 
 def _load(database: Database, units: Iterable[Unit], history: _History) -> IngestReport:
@@ -127,6 +132,9 @@ def _load(database: Database, units: Iterable[Unit], history: _History) -> Inges
     """
     paths_met = [*history.paths_read, *history.paths_failed]
     report.rejections = [line for (line,) in database.rows(rejected, [paths_met])]
+    if database.value("select exists (from record_clashes)"):
+        clashes = database.rows(sql_files.script("load/describe_clashes"), [paths_met])
+        report.clashes = [line for (line,) in clashes]
     if database.value("select exists (from heading_names where descriptor_ui is null)"):
         unresolved = "select name from unresolved_headings order by count_documents desc, name"
         report.unresolved_headings = [name for (name,) in database.rows(unresolved)]

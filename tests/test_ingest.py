@@ -233,7 +233,7 @@ def test_a_bad_member_is_recorded_and_the_rest_load(tmp_path, write, cli, rows, 
 
 
 def test_records_that_cannot_be_kept_are_reported(warehouse, write, rows):
-    records = [{"id": "a", "title": "One"}, {"id": "a", "title": "Two"}, {"id": "b", "title": " "}]
+    records = [{"id": "a", "title": "Two."}, {"id": "a", "title": "Two"}, {"id": "b", "title": " "}]
     report = warehouse.ingest(write("x.jsonl", json_lines(records)))
     assert ["id a" in report.rejections[0], "id b" in report.rejections[1]] == [True, True]
     assert rows("select title from documents") == [("Two",)]

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from citemesh.readers.batches import Batch, combine
 from citemesh.readers.units import FileRead, Unit
-from citemesh.store import sql_files
+from citemesh.store import identity, sql_files
 from citemesh.store.database import Database
 from citemesh.store.records import number_words, store_records
 
@@ -90,7 +90,7 @@ def _settle(database: Database, counts: Counter[str]) -> None:
         if f"settle_{kind}" in sql_files.layer("load"):
             database.run(f"load/settle_{kind}")
     if counts["record"] or counts["deletion"]:
-        database.run("load/find_obsolete_records")
+        identity.find_obsolete_records(database)
         if database.value(_IS_RELOAD):
             database.run("load/find_reworded_records")
         _rebuild_documents(database)
@@ -102,6 +102,7 @@ def _rebuild_documents(database: Database) -> None:
     """Those that have a new record, or one in `removed_records`."""
     if database.value("select exists (from removed_records)"):
         database.run("load/remove_obsolete_records")
+    identity.settle_clashes(database)
     database.run("load/identify_documents")
     database.set_variable("slice_documents", SLICE_DOCUMENTS)
     for slice_no in range(database.value(sql_files.script("load/slice_documents"))):

@@ -9,12 +9,18 @@ with members as (
     select
         record_documents.doc_id,
         records.*
-    from records
+    from identified_records as records
     inner join record_documents using (record_id)
     semi join slice using (doc_id)
     qualify
         records.version
         = max(records.version) over (partition by record_documents.doc_id, records.source_kind)
+        and (
+            records.source_kind != 'medline'
+            or row_number() over (
+                partition by records.source_key order by records.revised_at desc nulls last
+            ) = 1
+        )
 )
 
 select
@@ -24,7 +30,8 @@ select
         order by
             list_position(['medline', 'jats'], source_kind) asc nulls last,
             revised_at desc nulls last,
-            source_key asc
+            source_key asc,
+            record_id desc
     ) as precedence
 from members;
 

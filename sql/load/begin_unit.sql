@@ -6,3 +6,7 @@ set variable first_record_id = (select coalesce(max(record_id), 0) + 1 from reco
 set variable allowed_memory = coalesce(
     getvariable('allowed_memory'), parse_formatted_bytes(current_setting('memory_limit'))
 );
+
+create or replace temp table removed_identifiers (
+    pmid integer, pmcid varchar, doi varchar, source_key varchar
+);

@@ -1,78 +1,49 @@
--- Lists in removed_records those that a revision replaces or a deletion ends.
+-- Adds to removed_records those that NLM has revised or deleted, and those that cannot be kept.
 
--- A deletion has no date of its own. It is as late as the newest record in its file; failing
--- that, as the record that it deletes; failing that, as today.
+-- An outranked record from a later file of NLM's stays, unused: a deletion may end only its betters.
+insert into removed_records
+select record_id from rivals
+where source_kind = 'medline'
+qualify
+    coalesce(nlm_number, '') <= max(coalesce(nlm_number, '')) over (
+        partition by source_key order by place rows between unbounded preceding and 1 preceding
+    );
+
+delete from tombstones
+where (load_id, pmid, version) in (
+    select (earlier.load_id, earlier.pmid, earlier.version)
+    from tombstones as earlier
+    inner join loads using (load_id)
+    qualify
+        earlier.load_id
+        < max(earlier.load_id) over (partition by loads.digest, earlier.pmid, earlier.version)
+);
+
+-- A deletion has no date of its own. It is as late as the newest record in its file.
 update tombstones
 set
-    deleted_at = coalesce(
-        (
-            select max(records.revised_at) from records
-            where records.load_id = tombstones.load_id
-        ),
-        (
-            select max(records.revised_at) from records
-            where
-                records.source_key = concat('medline:', tombstones.pmid, '.', tombstones.version)
-                and records.load_id < tombstones.load_id
-        ),
-        current_date
+    deleted_at = (
+        select max(records.revised_at) from records
+        where records.load_id = tombstones.load_id
     )
-where deleted_at is null;
+where load_id >= getvariable('first_load_id');
 
--- Ties go by what a file is, never by when it arrived: NLM's number, then the time of saving.
-create or replace temp table removed_records as
-with files as (
-    select
-        load_id,
-        path,
-        modified_at,
-        regexp_extract(path, '(\d\dn\d{4})\.xml(\.gz)?$', 1) as nlm_number
-    from loads
-),
-
-rivals as (
-    select
-        record_id,
-        load_id,
-        source_kind,
-        source_key,
-        revised_at,
-        is_stub
-    from records
-    where source_key in (
-        select arrivals.source_key from records as arrivals
-        where arrivals.record_id >= getvariable('first_record_id')
-    )
-)
-
-select rivals.record_id
-from rivals
-inner join files using (load_id)
-qualify
-    row_number() over (
-        partition by rivals.source_key
-        order by
-            -- A user's file says what it says now, even if it was restored from an older copy.
-            case when rivals.source_kind = 'other' then rivals.record_id end desc,
-            rivals.revised_at desc nulls last,
-            rivals.is_stub asc,
-            files.nlm_number desc,
-            files.modified_at desc,
-            files.path desc,
-            rivals.record_id desc
-    ) > 1
-union distinct
+insert into removed_records
 select records.record_id
 from records
 inner join tombstones using (pmid, version)
-inner join files as carrying on records.load_id = carrying.load_id
-inner join files as deleting on tombstones.load_id = deleting.load_id
+inner join loads as carrying on records.load_id = carrying.load_id
+inner join loads as deleting on tombstones.load_id = deleting.load_id
 where
     records.source_kind = 'medline'
-    and (coalesce(records.revised_at, timestamp '-infinity'), carrying.nlm_number)
-    <= (tombstones.deleted_at, deleting.nlm_number);
+    and coalesce(
+        nlm_number(carrying.path) <= nlm_number(deleting.path),
+        coalesce(records.revised_at, timestamp '-infinity') <= tombstones.deleted_at,
+        carrying.modified_at <= deleting.modified_at
+        and (records.revised_at > deleting.modified_at) is not true
+    );
 
--- Within one file, an id of the user's own on two different texts is a slip, not a revision.
+-- Within one file, an id of the user's own on two wordings of a text is a slip, not a revision.
 insert into rejections by name
 with repeated as (
     select
@@ -81,13 +52,14 @@ with repeated as (
         own_id
     from records
     where record_id >= getvariable('first_record_id') and pmid is null and own_id is not null
-    qualify count(*) over (partition by load_id, source_key) > 1
+    qualify bool_or(record_id in (from removed_records)) over (partition by load_id, source_key)
 ),
 
 texts as (
     select
         repeated.load_id,
         repeated.own_id,
+        repeated.record_id in (from removed_records) as is_removed,
         list(record_paragraphs.marked_text order by record_paragraphs.paragraph_no) as paragraphs
     from repeated
     inner join record_paragraphs using (record_id)
@@ -102,7 +74,7 @@ select
 from texts
 inner join loads using (load_id)
 group by loads.load_id, loads.path, texts.own_id
-having count(distinct texts.paragraphs) > 1;
+having count(distinct texts.paragraphs) > count(*) filter (where not texts.is_removed);
 
 insert into rejections by name
 with empty as (

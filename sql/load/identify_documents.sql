@@ -4,10 +4,10 @@ create or replace temp table moved_records as
 with unnumbered as (
     select
         record_id,
-        source_key,
         pmcid,
-        doi
-    from records
+        doi,
+        coalesce(clash_key, source_key) as source_key
+    from identified_records
     where pmid is null
 ),
 
@@ -16,14 +16,14 @@ related as (
         records.pmid,
         records.pmcid,
         records.doi
-    from records
+    from identified_records as records
     semi join unnumbered using (pmcid)
     union all
     select
         records.pmid,
         records.pmcid,
         records.doi
-    from records
+    from identified_records as records
     semi join unnumbered using (doi)
 ),
 
@@ -72,8 +72,13 @@ identified as (
     select
         record_id,
         pmid as doc_id
-    from records
-    where pmid is not null and record_id >= getvariable('first_record_id')
+    from identified_records
+    where
+        pmid is not null
+        and (
+            record_id >= getvariable('first_record_id')
+            or record_id in (select claims.record_id from claims)
+        )
 )
 
 select
@@ -89,6 +94,8 @@ select doc_id from record_documents
 where
     record_id in (
         select moved_records.record_id from moved_records
+        union all
+        select claims.record_id from claims -- It may have lost or regained an identifier.
         union all
         from removed_records
     );

@@ -1,3 +1,15 @@
+insert into removed_identifiers by name
+select
+    pmid,
+    pmcid,
+    doi,
+    source_key
+from records
+where record_id in (from removed_records);
+
+delete from record_clashes
+where record_id in (from removed_records);
+
 delete from records
 where record_id in (from removed_records);
 

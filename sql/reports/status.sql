@@ -25,5 +25,6 @@ select
         where loads.format is not null
     ) as files,
     (select count(*) from tombstones) as deletions,
+    (select count(*) from clashes) as clashes,
     (select count(*) from rejections) as rejections
 from documents;

@@ -33,7 +33,7 @@ comment on column documents.is_stub is
 'Left out by `ingest --text-where`: it has a title, headings and references, but no tokens.';
 comment on column documents.title_key is 'By which a reference without identifiers finds it.';
 comment on column documents.text_key is
-'From the md5 of title and abstract: equal for duplicate texts, and the basis of every split.';
+'From title and abstract: equal for copies of a text, and the basis of every split.';
 comment on column documents.headings_record_id is 'The record that supplies the headings.';
 comment on column documents.authors_record_id is 'The record that supplies the authors.';
 comment on column documents.references_record_id is 'The record that supplies the references.';

@@ -24,6 +24,6 @@ create table if not exists records (
 comment on table records is
 'One row per article and source. Text, labels and references belong to a record.';
 comment on column records.source_kind is 'medline, jats or other, in falling precedence.';
-comment on column records.source_key is 'Stable. A later record with this key replaces this one.';
+comment on column records.source_key is 'Stable. A later revision with this key replaces it.';
 comment on column records.revised_at is 'For a file of the user''s own, when it was last saved.';
 comment on column records.is_stub is 'Outside --text-where: its text and authors are not stored.';

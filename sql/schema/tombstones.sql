@@ -6,4 +6,5 @@ create table if not exists tombstones (
 );
 
 comment on table tombstones is
-'One row per deletion by NLM. Only a record revised after it brings the PMID back.';
+'One row per deletion by NLM. Only a later record brings the PMID back.';
+comment on column tombstones.deleted_at is 'The date of the newest record in its file, if any.';

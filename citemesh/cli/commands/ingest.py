@@ -66,6 +66,13 @@ def conclude(report: IngestReport, warehouse: Path) -> None:
             )
     if report.count_unchanged_files:
         print(f"Skipped {counted(report.count_unchanged_files, 'file')} already loaded")
+    for clash in report.clashes[:_SHOWN]:
+        notice(f"clash: {clash}")
+    if report.clashes:
+        notice(
+            "Different works that share an identifier are kept apart; "
+            f"the view `clashes` lists all {len(report.clashes):,}"
+        )
     for rejection in report.rejections[:_SHOWN]:
         notice(f"rejected: {rejection}")
     if report.rejections:

@@ -3,6 +3,7 @@ from citemesh.cli.options import WarehouseOption
 from citemesh.writers.plain_text import print_table
 
 _SHOWN = 20
+_LISTS = {"rejections": "load_id desc", "clashes": "all", "unresolved_headings": "2 desc"}
 
 
 def command(warehouse: WarehouseOption = None) -> None:
@@ -11,7 +12,7 @@ def command(warehouse: WarehouseOption = None) -> None:
     status = store.status()
     print(store.path, end="\n\n")
     print_table(["holds", "count"], [(name.replace("_", " "), status[name]) for name in status])
-    for relation, order in (("rejections", "load_id desc"), ("unresolved_headings", "2 desc")):
+    for relation, order in _LISTS.items():
         rows = store.sql(f"from {relation} order by {order}").drop("load_id", strict=False)
         if len(rows):
             print(f"\n{relation} ({min(len(rows), _SHOWN)} of {len(rows):,})")

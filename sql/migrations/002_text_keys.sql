@@ -1,0 +1,1 @@
+update documents set text_key = text_key(title, abstract);
