@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from citemesh.annotators import ANNOTATORS
 from citemesh.features.errors import FeatureError
+from citemesh.features.own_tables import lookup_list
 from citemesh.indexer.settings import WRITTEN_BY_PYTHON
 from citemesh.store import sql_files
 from citemesh.store.database import Database, quoted
@@ -23,7 +24,6 @@ _VIEW_HEADER = re.compile(
     re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
 _TRAILING_COMMENTS = re.compile(rf";{_GAP}comment\s+on\s.*", re.IGNORECASE | re.DOTALL)
-_DOCUMENT_KEYS = {"doc_id", "pmid", "pmcid", "doi", "text_key", "record_id"}
 
 
 @cache
@@ -78,13 +78,7 @@ class OwnSql:
         if view := stored[name]:
             self._add_query(name, view, f"the view {name}")
             return name
-        table = self._warehouse.arrow("from query_table(?)", [name])
-        if _DOCUMENT_KEYS.intersection(column.lower() for column in table.column_names):
-            raise FeatureError(
-                f"the table {name} holds rows about documents, which could be their labels and "
-                "cannot be computed for a new text; use a view, or a table such as a word list"
-            )
-        self.tables[name] = table
+        self.tables[name] = lookup_list(self._warehouse, name)
         return name
 
     def _stored(self) -> dict[str, str | None]:
