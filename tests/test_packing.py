@@ -39,13 +39,13 @@ def test_a_model_of_another_kind_is_packed_whole(trained, cli, tmp_path):
     assert citemesh.load_model("mine.zip").predict(records) == model.predict(records)
 
 
-def test_members_are_written_only_under_numbers(file, tmp_path, monkeypatch):
+def test_members_stay_inside_a_folder_that_is_removed(file, tmp_path, monkeypatch):
     repack(file, **{"../stray": "x", f"{tmp_path}/stray": "x"})
     (tmp_path / "temp").mkdir()
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "temp"))
-    with packed.unpacked(file):
+    with packed.unpacked(file) as folder:
         written = [path for path in tmp_path.rglob("*") if path.is_file()]
-        assert {path.name for path in written if not path.name.isdecimal()} == {"model.zip"}
+        assert [path.name for path in written if folder not in path.parents] == ["model.zip"]
     assert list((tmp_path / "temp").iterdir()) == []
 
 

@@ -8,6 +8,7 @@ import contextlib
 import json
 import os
 import shutil
+import tempfile
 import uuid
 import zipfile
 import zlib
@@ -108,8 +109,12 @@ def _read_either(path: Path) -> Model:
                     return model
 
 
-def pack_model(folder: Path, destination: Path) -> None:
-    """Write the model in `folder` into one file, which `--model` accepts on any machine."""
+def pack_model(
+    folder: Path, destination: Path, keep_private_documents: bool = False
+) -> dict[str, Any]:
+    """Write the model in `folder` into one file, and return the card that it has there."""
+    from citemesh.model.private_documents import leave_out_private_documents  # SciPy is slow.
+
     if folder.is_file():
         raise ModelError(f"{folder} is a file, so it needs no packing; give --model a folder")
     if destination.is_file() and destination.stat().st_size and not _is_packed(destination):
@@ -117,8 +122,19 @@ def pack_model(folder: Path, destination: Path) -> None:
     with _explained(folder):
         card = _card(folder, folder)
         parts = _whole_parts(folder, card)
-    members = {f"{parts.name}/{name}": parts / name for name in card["files"]}
-    write_archive(destination, {_CARD: folder / _CARD, **members})
+    with tempfile.TemporaryDirectory(prefix="citemesh-") as place:
+        changed = Path(place)
+        if not keep_private_documents:
+            card = leave_out_private_documents(parts, card, changed)
+        files = {
+            name: changed / name if (changed / name).exists() else parts / name
+            for name in card["files"]
+        }
+        card["files"] = {name: file.stat().st_size for name, file in files.items()}
+        (changed / _CARD).write_text(json.dumps(card, indent=2) + "\n", "utf-8")
+        members = {f"{parts.name}/{name}": file for name, file in files.items()}
+        write_archive(destination, {_CARD: changed / _CARD, **members})
+    return card
 
 
 def _is_packed(file: Path) -> bool:
