@@ -1,6 +1,6 @@
 -- Adds to removed_records those that NLM has revised or deleted, and those that cannot be kept.
 
--- An outranked record from a later file of NLM's stays, unused: a deletion may end only its betters.
+-- An outranked record from a later file of NLM's stays, unused: a deletion may spare only it.
 insert into removed_records
 select record_id from rivals
 where source_kind = 'medline'

@@ -14,10 +14,11 @@ with keyed as (
         nlm_number(loads.path) as nlm_number
     from records
     inner join loads using (load_id)
-    where records.source_key in (
-        select arrivals.source_key from records as arrivals
-        where arrivals.record_id >= getvariable('first_record_id')
-    )
+    where
+        records.source_key in (
+            select arrivals.source_key from records as arrivals
+            where arrivals.record_id >= getvariable('first_record_id')
+        )
     qualify count(*) over (partition by records.source_key) > 1
 )
 

@@ -11,16 +11,17 @@ inner join records using (record_id)
 inner join record_texts using (record_id)
 inner join loads on records.load_id = loads.load_id
 where claims.is_shared and coalesce(record_texts.title, record_texts.abstract) is not null
-window by_trust as (
-    partition by claims.kind, claims.identifier
-    order by
-        list_position(['medline', 'jats'], records.source_kind) asc nulls last,
-        records.pmid is null,
-        records.version desc,
-        records.revised_at asc nulls last,
-        loads.path asc,
-        records.record_id asc
-)
+window
+    by_trust as (
+        partition by claims.kind, claims.identifier
+        order by
+            list_position(['medline', 'jats'], records.source_kind) asc nulls last,
+            records.pmid is null,
+            records.version desc,
+            records.revised_at asc nulls last,
+            loads.path asc,
+            records.record_id asc
+    )
 qualify
     records.source_kind != 'medline'
     and record_texts.wording != first_value(record_texts.wording) over by_trust
