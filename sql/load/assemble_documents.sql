@@ -18,7 +18,8 @@ with members as (
         and (
             records.source_kind != 'medline'
             or row_number() over (
-                partition by records.source_key order by records.revised_at desc nulls last
+                partition by records.source_key
+                order by records.revised_at desc nulls last, records.is_stub asc
             ) = 1
         )
 )
