@@ -20,7 +20,7 @@ import pyarrow.parquet as pq
 import xlsxwriter
 
 from benchmarks import harness
-from citemesh.progress import silent
+from citemesh.runtime.progress import silent
 from citemesh.readers import units
 from citemesh.readers.batches import Batch
 from citemesh.readers.format import ReadOptions

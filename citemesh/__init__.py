@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-from citemesh.errors import CitemeshError
-from citemesh.resources import using
+from citemesh.runtime.errors import CitemeshError
+from citemesh.runtime.resources import using
 
 if TYPE_CHECKING:
     from citemesh.api import ReadOptions, TrainedModel, Warehouse, load_model, open_warehouse

@@ -9,7 +9,7 @@ import marimo as mo
 import polars as pl
 
 from citemesh.api import TrainedModel, Warehouse, load_model, open_warehouse
-from citemesh.errors import CitemeshError
+from citemesh.runtime.errors import CitemeshError
 from citemesh.writers.evidence_page import page_pieces
 
 

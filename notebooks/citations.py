@@ -10,7 +10,7 @@ def _():
     import marimo as mo
     import polars as pl
 
-    from citemesh.charts import BLUE, bars
+    from citemesh.writers.charts import BLUE, bars
     from citemesh.notebook_support import need, notebook_warehouse, shown_errors, table
 
     return BLUE, alt, bars, mo, need, notebook_warehouse, pl, shown_errors, table

@@ -11,7 +11,7 @@ def _():
     import marimo as mo
     import polars as pl
 
-    from citemesh import charts
+    from citemesh.writers import charts
     from citemesh.notebook_support import (
         evidence_view,
         need,

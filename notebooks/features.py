@@ -13,7 +13,7 @@ def _():
     import marimo as mo
     import polars as pl
 
-    from citemesh.charts import bars
+    from citemesh.writers.charts import bars
     from citemesh.notebook_support import need, notebook_warehouse, shown_errors, table
 
     return (

@@ -9,7 +9,7 @@ def _():
     import altair as alt
     import marimo as mo
 
-    from citemesh.charts import BLUE, bars
+    from citemesh.writers.charts import BLUE, bars
     from citemesh.notebook_support import need, notebook_warehouse, shown_errors, table
 
     return BLUE, alt, bars, mo, need, notebook_warehouse, shown_errors, table

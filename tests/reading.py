@@ -5,8 +5,8 @@ import io
 import pytest
 import xlsxwriter
 
-from citemesh.errors import InputError
-from citemesh.progress import silent
+from citemesh.runtime.errors import InputError
+from citemesh.runtime.progress import silent
 from citemesh.readers.format import ReadOptions
 from citemesh.readers.sources import find_sources
 from citemesh.readers.units import read_units

@@ -3,7 +3,7 @@ import shutil
 import pytest
 from corpus import json_lines, mesh_xml
 
-from citemesh.errors import QueryError
+from citemesh.runtime.errors import QueryError
 
 
 def test_the_macros_on_a_case_worked_by_hand(load, rows):

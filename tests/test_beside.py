@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 from corpus import json_lines, labelled_records
 
-from citemesh.errors import QueryError
+from citemesh.runtime.errors import QueryError
 from citemesh.store import warehouse_file
 from citemesh.store.selection import select_documents
 

@@ -44,7 +44,7 @@ def test_a_heading_left_out_gives_up_its_place(model, choices):
 
 
 def test_check_tags_are_left_out(model, monkeypatch):
-    monkeypatch.setattr("citemesh.choices.CHECK_TAGS", ["D900007"])
+    monkeypatch.setattr("citemesh.model.choices.CHECK_TAGS", ["D900007"])
     assert sorted(names(model, exclude_check_tags=True)) == ["Aspirin", "Myocardial Infarction"]
 
 

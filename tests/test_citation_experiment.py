@@ -16,7 +16,7 @@ from citemesh.experiments.papers.citation_contexts.trials import Trials
 from citemesh.experiments.running import Run
 from citemesh.scoring.significance import bootstrap, wilcoxon
 from citemesh.store import warehouse_file
-from citemesh.store.scratch import Scratch, built_in_definitions
+from citemesh.store.sealed import SealedDatabase, built_in_definitions
 
 
 def cited_corpus(count):
@@ -36,7 +36,7 @@ def numbers(tmp_path):
 
 
 def test_the_experiment_finds_a_planted_gain(load, cli, tmp_path, monkeypatch):
-    monkeypatch.setattr("citemesh.parallel.count_cores", lambda: 1)
+    monkeypatch.setattr("citemesh.runtime.tasks.count_cores", lambda: 1)
     records, review = cited_corpus(120)
     names = {ui: name for ui, name, _, _ in VOCABULARY}
     mti = "".join(f"{r['pmid']}|{names[r['mesh'][0]]}|C0000001|9\n" for r in records)
@@ -75,7 +75,7 @@ def test_held_out_labels_change_no_prediction(load, warehouse, tmp_path):
         with warehouse_file.reading(warehouse.path) as database:
             corpus, _ = read_corpora(database, None, Settings())
             run = Run(database, None, Settings(), Cells(tmp_path, "0", is_fresh=True), None)
-            with Scratch(built_in_definitions()) as scratch:
+            with SealedDatabase(built_in_definitions()) as scratch:
                 trials = Trials(run, corpus, Features(database, scratch, corpus, Settings()))
                 return corpus.doc_ids[corpus.is_held_out], trials.outcome(score_tables.BEST, True)
 

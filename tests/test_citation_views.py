@@ -14,9 +14,9 @@ from articles import jats, section
 from corpus import json_lines, mesh_xml
 
 import citemesh
-from citemesh.errors import QueryError
+from citemesh.runtime.errors import QueryError
 from citemesh.store import sql_files
-from citemesh.store.scratch import Scratch
+from citemesh.store.sealed import SealedDatabase
 
 VOCABULARY = [
     ("D900001", "Heart Diseases", "C14.280", []),
@@ -237,7 +237,7 @@ def test_the_paper_s_weight_of_the_discussion():
             from range(186 + 85) as _(n)
         """,
     }
-    with Scratch(sql_files.layers("text", "citations")) as scratch:
+    with SealedDatabase(sql_files.layers("text", "citations")) as scratch:
         for name, query in given.items():
             scratch.store(name, scratch.arrow(query))
         scratch.build("section_weights")

@@ -11,9 +11,9 @@ from articles import jats, section
 from corpus import json_lines, labelled_records, mesh_xml
 
 import citemesh
-from citemesh import cluster
-from citemesh.errors import CitemeshError
-from citemesh.parallel import run_tasks
+from citemesh.runtime import cluster
+from citemesh.runtime.errors import CitemeshError
+from citemesh.runtime.tasks import run_tasks
 from citemesh.store import batches
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")

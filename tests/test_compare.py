@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 from corpus import VOCABULARY, json_lines, labelled_records, mesh_xml
 
-from citemesh.errors import CitemeshError
+from citemesh.runtime.errors import CitemeshError
 from citemesh.scoring.measures import macro_f
 from citemesh.scoring.significance import paired_bootstrap, randomisation_test
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import citemesh
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ import pytest
 from corpus import json_lines, labelled_records, mesh_xml
 
 import citemesh
-from citemesh.ingest import ingest
+from citemesh.workflows.ingest import ingest
 from citemesh.store import sql_files, warehouse_file
 from citemesh.store.database import Database
 
@@ -38,7 +38,7 @@ def test_no_query_opens_with_a_copy_of_a_whole_table():
 
 
 def test_a_window_over_lent_rows_sees_them_all():
-    with Database() as database, database.lend(lent=pa.table({"key": [1, 1, 2]})):
+    with Database() as database, database.registered(lent=pa.table({"key": [1, 1, 2]})):
         counts = database.rows("select count(*) over (partition by key) from lent order by 1")
     assert counts == [(1,), (2,), (2,)]
 

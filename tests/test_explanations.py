@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 from cited_corpus import CITING_SENTENCES, cited  # noqa: F401
 
-from citemesh.explanation import contributions
+from citemesh.indexer.explanation import contributions
 from citemesh.store import warehouse_file
 from citemesh.writers.evidence_page import page_pieces
 

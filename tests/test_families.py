@@ -11,8 +11,8 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.svm import LinearSVC
 
 import citemesh
-from citemesh import vectors
-from citemesh.errors import InputError
+from citemesh.features import matrices as vectors
+from citemesh.runtime.errors import InputError
 from citemesh.features import space
 from citemesh.features.families import built_in_families
 

@@ -7,7 +7,7 @@ import pytest
 from corpus import article, article_set, deletion, json_lines
 from test_properties import jats, loaded, snapshot  # noqa: F401
 
-from citemesh.ingest import ingest
+from citemesh.workflows.ingest import ingest
 
 ASTHMA = {"title": "Asthma in toddlers", "abstract": "Inhaled steroids eased wheezing."}
 GOUT = {"title": "Gout in miners", "abstract": "Allopurinol lowered urate."}

@@ -7,7 +7,7 @@ import pytest
 from articles import jats, pub_id, section
 from corpus import article, article_set
 
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.readers.format import Chunk
 from citemesh.readers.formats import jats as reader
 from citemesh.readers.items import MARKER_END, MARKER_START, Author, Reference

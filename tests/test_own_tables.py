@@ -4,7 +4,7 @@ import pytest
 from corpus import json_lines, labelled_records, mesh_xml
 
 import citemesh
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.features.own_tables import lookup_list
 from citemesh.store import warehouse_file
 

@@ -11,8 +11,8 @@ import pytest
 from corpus import labelled_records
 
 import citemesh
-from citemesh.parallel import keeping_workers, run_tasks
-from citemesh.workers import Pool, Worker
+from citemesh.runtime.tasks import keeping_workers, run_tasks
+from citemesh.runtime.workers import Pool, Worker
 
 
 @pytest.fixture(autouse=True)
@@ -84,7 +84,7 @@ def test_a_worker_leaves_standard_input_alone():
 def test_ingest_starts_its_workers_early_and_once(cli, write, monkeypatch):
     started = []
     monkeypatch.setattr(
-        "citemesh.workers.Worker", lambda preload: started.append(preload) or Worker(preload)
+        "citemesh.runtime.workers.Worker", lambda preload: started.append(preload) or Worker(preload)
     )
     for first in (100, 200):
         records = labelled_records(12, first_pmid=first)

@@ -12,7 +12,7 @@ from corpus import article, article_set, deletion, json_lines
 from hypothesis import HealthCheck, Phase, example, given, settings
 from hypothesis import strategies as st
 
-from citemesh.ingest import ingest
+from citemesh.workflows.ingest import ingest
 from citemesh.store import sql_files, warehouse_file
 
 seeded = settings(

@@ -15,10 +15,10 @@ from corpus import article, article_set, mesh_xml
 
 import citemesh
 from benchmarks import harness, kills
-from citemesh import parallel
+from citemesh.runtime import tasks as parallel
 from citemesh.model import folder
 from citemesh.store import sql_files, warehouse_file
-from citemesh.workers import Worker
+from citemesh.runtime.workers import Worker
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 
@@ -86,7 +86,7 @@ def test_what_a_kill_during_creation_leaves_is_no_obstacle(write, cli, load, row
 def test_a_worker_ends_with_its_parent_even_in_mid_task():
     script = """if True:
         import os, threading, time
-        from citemesh.workers import Worker
+        from citemesh.runtime.workers import Worker
         worker = Worker()
         worker.call(abs, 1)
         threading.Timer(0.1, os._exit, [0]).start()

@@ -3,9 +3,9 @@ from corpus import json_lines, labelled_records, mesh_xml
 
 import citemesh
 from citemesh.indexer.settings import FAST
-from citemesh.indexer.shelf import temporary_shelf
-from citemesh.parallel import run_tasks
-from citemesh.resources import count_cores, memory_bytes
+from citemesh.indexer.work_folder import temporary_shelf
+from citemesh.runtime.tasks import run_tasks
+from citemesh.runtime.resources import count_cores, memory_bytes
 from citemesh.store.batches import count_batch_threads
 
 
@@ -68,7 +68,7 @@ def test_rows_copied_in_pieces_give_the_same_matrix(trained, monkeypatch):
 
     whole = matrices()
     monkeypatch.setattr("citemesh.store.database._PIECE_ROWS", 100)
-    monkeypatch.setattr("citemesh.store.scratch._DOCUMENTS_AT_ONCE", 10)
+    monkeypatch.setattr("citemesh.store.sealed._DOCUMENTS_AT_ONCE", 10)
     assert matrices() == whole
 
 

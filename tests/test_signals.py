@@ -5,7 +5,7 @@ from math import log, sqrt
 import polars as pl
 import pytest
 
-from citemesh.store.scratch import Scratch, built_in_definitions
+from citemesh.store.sealed import SealedDatabase, built_in_definitions
 
 # Three training documents: rows 0 and 1 in fold 0, row 2 in fold 1. Fold 2 is for new documents.
 TRAINING = {
@@ -55,7 +55,7 @@ NAME_WORDS = {
 
 def worked(relation, query, **tables):
     """The rows of `query` once `relation` is built from the given tables and the training set."""
-    with Scratch(built_in_definitions()) as scratch:
+    with SealedDatabase(built_in_definitions()) as scratch:
         scratch.set_variable("count_folds", 2)
         scratch.set_variable("count_neighbours", 2)
         for name, (columns, rows) in {**TRAINING, **tables}.items():

@@ -4,7 +4,7 @@ import pyarrow as pa
 from articles import jats, section
 from corpus import article, article_set
 
-from citemesh.progress import silent
+from citemesh.runtime.progress import silent
 from citemesh.readers.format import ReadOptions
 from citemesh.readers.sources import find_sources
 from citemesh.readers.units import read_units

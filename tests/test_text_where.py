@@ -7,7 +7,7 @@ from corpus import article, article_set, deletion, json_lines, labelled_records,
 from test_ingest import snapshot
 
 import citemesh
-from citemesh.store import holdings
+from citemesh.store import articles as stored_articles
 
 HELD = """
     select pmid, title, abstract, is_stub, doc_id in (select doc_id from tokens),
@@ -70,7 +70,7 @@ def test_a_wider_load_adds_text_and_a_narrower_loses_none(warehouse, papers, row
 
 def test_the_same_revision_from_another_file_adds_text(warehouse, papers, write, rows):
     warehouse.ingest(write("pubmed26n0001.xml", papers.read_bytes()), text_where="false")
-    (located,) = holdings.locate(warehouse.path, [holdings.Article(1)])
+    (located,) = stored_articles.locate(warehouse.path, [stored_articles.Article(1)])
     assert (located.doc_id, located.has_medline) == (1, False)
     os.utime(papers, (1e9, 1e9))
     warehouse.ingest(papers)

@@ -5,22 +5,22 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
-from citemesh import locations
+from citemesh.runtime import locations
 from citemesh.api.warehouse import Warehouse
-from citemesh.arguments import checked
-from citemesh.errors import ModelError, WarehouseError
-from citemesh.locations import Paths, StrPath, listed
-from citemesh.progress import Progress, silent
+from citemesh.api.arguments import checked
+from citemesh.runtime.errors import ModelError, WarehouseError
+from citemesh.runtime.locations import Paths, StrPath, listed
+from citemesh.runtime.progress import Progress, silent
 from citemesh.readers.format import ReadOptions
 from citemesh.store import warehouse_file
 
 # Methods import what they need, so that each command starts without the others' libraries.
 if TYPE_CHECKING:
-    from citemesh.choices import Choices, Policy, PredictOptions
-    from citemesh.evaluation import Evaluation
-    from citemesh.mesh import Mesh
+    from citemesh.model.choices import Choices, Policy, PredictOptions
+    from citemesh.workflows.evaluate import Evaluation
+    from citemesh.vocabulary.current import Mesh
     from citemesh.model.base import Model
-    from citemesh.prediction import Predictions
+    from citemesh.model.predictions import Predictions
 
 Records = Iterable[str | Mapping[str, Any]] | Mapping[str, Any] | str
 
@@ -83,7 +83,7 @@ class TrainedModel:
     ) -> Iterator[Predictions]:
         """As `predict`, in batches of frames."""
         from citemesh.api.records import records_from
-        from citemesh.predicting import predict_records
+        from citemesh.workflows.predict import predict_records
 
         parsed = records_from(records)
         policy = self._policy(choices)
@@ -98,7 +98,7 @@ class TrainedModel:
         **choices: Unpack[PredictOptions],
     ) -> Iterator[Predictions]:
         """One document for each record of the files, in their order."""
-        from citemesh.predicting import predict_files
+        from citemesh.workflows.predict import predict_files
 
         options = options or ReadOptions()
         return predict_files(self.model, listed(paths), options, progress, self._policy(choices))
@@ -112,7 +112,7 @@ class TrainedModel:
         **choices: Unpack[PredictOptions],
     ) -> Iterator[Predictions]:
         """The warehouse stays open for reading until the last batch is taken."""
-        from citemesh.predicting import predict_documents
+        from citemesh.workflows.predict import predict_documents
         from citemesh.store.selection import select_documents
 
         with warehouse_file.reading(warehouse.path) as database:
@@ -149,8 +149,8 @@ class TrainedModel:
 
         Headings that are left out count neither as suggested nor as missed.
         """
-        from citemesh.choices import policy_for
-        from citemesh.evaluation import evaluate_documents, evaluate_files
+        from citemesh.model.choices import policy_for
+        from citemesh.workflows.evaluate import evaluate_documents, evaluate_files
 
         mesh = self.mesh(source if isinstance(source, Warehouse) else None)
         rest = (where, allow_training_documents, progress, mesh, policy_for(mesh, {**choices}))
@@ -162,7 +162,7 @@ class TrainedModel:
     @checked
     def mesh(self, warehouse: Warehouse | None = None) -> Mesh:
         """MeSH as the model knows it, brought up to date by the warehouse."""
-        from citemesh.mesh import current_mesh
+        from citemesh.vocabulary.current import current_mesh
 
         path = warehouse.path if warehouse else self.warehouse_path
         files = filter(Path.exists, [path, Path(f"{path}.wal")])
@@ -173,6 +173,6 @@ class TrainedModel:
         return self._meshes[state]
 
     def _policy(self, choices: PredictOptions, warehouse: Warehouse | None = None) -> Policy:
-        from citemesh.choices import policy_for
+        from citemesh.model.choices import policy_for
 
         return policy_for(self.mesh(warehouse), choices)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from citemesh import locations
-from citemesh.arguments import check_type, checked
-from citemesh.locations import Paths, StrPath, listed
-from citemesh.progress import Progress, silent
+from citemesh.runtime import locations
+from citemesh.api.arguments import check_type, checked
+from citemesh.runtime.locations import Paths, StrPath, listed
+from citemesh.runtime.progress import Progress, silent
 from citemesh.readers.format import ReadOptions
 from citemesh.store import sql_files, warehouse_file
-from citemesh.store.beside import show_files_beside
+from citemesh.store.outputs import show_outputs
 
 # Methods import what they need, so that each command starts without the others' libraries.
 if TYPE_CHECKING:
@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from citemesh.features.families import FeatureNames
     from citemesh.features.space import FeatureMatrix
     from citemesh.indexer.settings import Settings
-    from citemesh.ingest import IngestReport
-    from citemesh.lab.comparison import Comparison
+    from citemesh.workflows.ingest import IngestReport
+    from citemesh.workflows.compare import Comparison
     from citemesh.per_heading.settings import LearnerSettings
 
 
@@ -53,7 +53,7 @@ class Warehouse:
         Records outside the condition `text_where` keep only ids, title, headings and references.
         With `prune`, records that these files held before and no longer hold are removed.
         """
-        from citemesh.ingest import ingest_into
+        from citemesh.workflows.ingest import ingest_into
 
         return ingest_into(self.path, listed(paths), options, progress, text_where, prune)
 
@@ -67,7 +67,7 @@ class Warehouse:
 
         check_type("parameters", parameters, list | tuple | dict | None, "a list of values")
         with warehouse_file.reading(self.path) as database:
-            show_files_beside(database)
+            show_outputs(database)
             return result_frame(database, query, parameters)
 
     def status(self) -> dict[str, Any]:
@@ -98,9 +98,9 @@ class Warehouse:
         learns from the headings of cited papers that were loaded without their text.
         """
         from citemesh.api.trained_model import load_model
-        from citemesh.indexer.shelf import temporary_shelf
+        from citemesh.indexer.work_folder import temporary_shelf
         from citemesh.model.folder import check_destination, save_model
-        from citemesh.training import Recipe, save_run, train
+        from citemesh.workflows.train import Recipe, save_run, train
 
         wanted = [headings] if isinstance(headings, str) else headings
         recipe = Recipe(
@@ -160,7 +160,7 @@ class Warehouse:
         seed: int = 0,
     ) -> pl.DataFrame:
         """Freeze a train/dev/test split, at random or by "date". Returns its row of `splits()`."""
-        from citemesh.lab.splits import make_split
+        from citemesh.workflows.splits import make_split
 
         with warehouse_file.reading(self.path) as database:
             members = make_split(database, name, where, by, dev, test, seed)
@@ -168,7 +168,7 @@ class Warehouse:
 
     def splits(self) -> pl.DataFrame:
         """Each split, with the sizes of its parts."""
-        return self.sql(sql_files.script("collecting/split_sizes"))
+        return self.sql(sql_files.script("evaluation/split_sizes"))
 
     @checked
     def compare(
@@ -184,7 +184,7 @@ class Warehouse:
         Those are the dev part of the models' split, unless `where` or `split` says otherwise.
         """
         from citemesh.api.trained_model import TrainedModel
-        from citemesh.lab.comparison import Side, compare, read_side
+        from citemesh.workflows.compare import Side, compare, read_side
 
         names = [side.path.name for side in (first, second) if isinstance(side, TrainedModel)]
         are_names_distinct = len(names) == len(set(names))

@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from citemesh.cli.terminal import notice
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.writers.plain_text import print_table
 
 if TYPE_CHECKING:

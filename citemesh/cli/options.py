@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.readers.format import ReadOptions
 
 WarehouseOption = Annotated[

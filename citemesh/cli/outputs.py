@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from citemesh import locations
+from citemesh.runtime import locations
 from citemesh.store import sql_files
 from citemesh.writers.destination import check_not_input, files_named_in
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from citemesh.resources import using
+from citemesh.runtime.resources import using
 
 _OPTIONS = {
     "memory": Annotated[

@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Iterator
 
-from citemesh.progress import Progress
+from citemesh.runtime.progress import Progress
 from citemesh.writers.plain_text import printable
 
 _LOG_INTERVAL_SECONDS = 5

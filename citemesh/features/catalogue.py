@@ -8,10 +8,10 @@ import polars as pl
 from citemesh.features import values
 from citemesh.features.errors import FeatureError
 from citemesh.features.families import Family, FeatureNames, built_in_families, choose_families
-from citemesh.progress import Progress
+from citemesh.runtime.progress import Progress
 from citemesh.store import sql_files
 from citemesh.store.database import Database
-from citemesh.store.scratch import Scratch
+from citemesh.store.sealed import SealedDatabase
 from citemesh.store.selection import select_documents
 
 _DESCRIPTION = re.compile(r"^comment on view \w+ is\s+'((?:[^']|'')*)'", re.MULTILINE)
@@ -39,7 +39,7 @@ def describe_families(
     doc_ids = select_documents(warehouse, where)
     if sample:
         warehouse.select(doc_ids)
-        sampled = warehouse.arrow(sql_files.script("collecting/sampled_documents"), [sample])
+        sampled = warehouse.arrow(sql_files.script("features/sampled_documents"), [sample])
         doc_ids = np.sort(sampled["doc_id"].to_numpy())
     rows = []
     with choice.scratch() as scratch:
@@ -64,8 +64,8 @@ def describe_families(
     return pl.DataFrame(rows, _SCHEMA)
 
 
-def _counts(scratch: Scratch, family: Family) -> tuple[int, ...]:
+def _counts(scratch: SealedDatabase, family: Family) -> tuple[int, ...]:
     values.column_types(scratch, family, as_view=True)
-    summary = sql_files.subquery(sql_files.script("collecting/family_summary"))
+    summary = sql_files.subquery(sql_files.script("features/family_summary"))
     query = f"with family_rows as {values.rows_query(family)} from {summary}"
     return scratch.rows(query, [family.name])[0]

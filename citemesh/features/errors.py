@@ -1,4 +1,4 @@
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 
 
 class FeatureError(InputError):

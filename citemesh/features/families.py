@@ -12,10 +12,10 @@ import pyarrow as pa
 from citemesh.features.errors import FeatureError
 from citemesh.features.own_sql import OwnSql
 from citemesh.indexer.settings import FAMILY_WEIGHTS
-from citemesh.locations import StrPath
+from citemesh.runtime.locations import StrPath
 from citemesh.store import sql_files
 from citemesh.store.database import Database
-from citemesh.store.scratch import Scratch, built_in_definitions, plan
+from citemesh.store.sealed import SealedDatabase, built_in_definitions, plan
 
 FeatureNames = StrPath | Iterable[StrPath]
 
@@ -56,8 +56,8 @@ class Choice:
     def names(self) -> list[str]:
         return [Family.of(label).name for label in self.weights]
 
-    def scratch(self) -> Scratch:
-        return Scratch(built_in_definitions() | self.definitions, self.tables)
+    def scratch(self) -> SealedDatabase:
+        return SealedDatabase(built_in_definitions() | self.definitions, self.tables)
 
     def sql_digest(self) -> str:
         definitions = built_in_definitions() | self.definitions

@@ -9,13 +9,13 @@ from typing import Any
 
 import pyarrow as pa
 
-from citemesh.annotators import ANNOTATORS
+from citemesh.features.annotators import ANNOTATORS
 from citemesh.features.errors import FeatureError
 from citemesh.features.own_tables import lookup_list
 from citemesh.indexer.settings import WRITTEN_BY_PYTHON
 from citemesh.store import sql_files
 from citemesh.store.database import Database, quoted
-from citemesh.store.scratch import FEATURE_LAYERS, built_in_definitions, declaring, plan
+from citemesh.store.sealed import FEATURE_LAYERS, built_in_definitions, declaring, plan
 
 _GAP = r"(?:\s|--[^\n]*\n|/\*.*?\*/)*"
 _VIEW_HEADER = re.compile(
@@ -82,7 +82,7 @@ class OwnSql:
         return name
 
     def _stored(self) -> dict[str, str | None]:
-        return dict(self._warehouse.rows(sql_files.script("collecting/stored_definitions")))
+        return dict(self._warehouse.rows(sql_files.script("features/stored_definitions")))
 
     def _add_query(self, name: str, sql: str, shown: str) -> None:
         header = _VIEW_HEADER.match(sql)

@@ -19,8 +19,8 @@ def lookup_list(warehouse: Database, name: str) -> pa.Table:
             values = values.explode()
         kind = "other"
         if not values.dtype.is_nested() and values.dtype != pl.Binary:
-            with warehouse.lend(own_values=values.cast(pl.String).to_frame("value")):
-                kind = warehouse.value(sql_files.script("collecting/column_kind"))
+            with warehouse.registered(own_values=values.cast(pl.String).to_frame("value")):
+                kind = warehouse.value(sql_files.script("features/column_kind"))
         if kind == "other":
             raise _refusal(name, f"its column {column.name!r} may identify documents")
         if kind == "key":

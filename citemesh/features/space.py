@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from scipy import sparse
 
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.features import values
 from citemesh.features.families import (
     Choice,
@@ -21,12 +21,12 @@ from citemesh.features.families import (
     built_in_families,
     choose_families,
 )
-from citemesh.resources import memory_bytes
+from citemesh.runtime.resources import memory_bytes
 from citemesh.store import sql_files
 from citemesh.store.database import Database
-from citemesh.store.scratch import Scratch
+from citemesh.store.sealed import SealedDatabase
 from citemesh.store.selection import DocIds, select_documents
-from citemesh.vectors import to_sparse
+from citemesh.features.matrices import to_sparse
 
 Blocks = dict[str, sparse.csr_array]  # A matrix for each family's label.
 
@@ -55,16 +55,16 @@ class FeatureSpace:
         return space, {label: block for label, (block, _) in learned.items()}
 
     @classmethod
-    def kept_from(cls, scratch: Scratch, columns: dict[str, pl.Series]) -> Self:
+    def kept_from(cls, scratch: SealedDatabase, columns: dict[str, pl.Series]) -> Self:
         kept, definitions = scratch.needed_later(Family.of(label).name for label in columns)
         return cls(columns, definitions, {name: scratch.table(name) for name in kept})
 
     def blocks(self, warehouse: Database, doc_ids: DocIds) -> Blocks:
-        with Scratch(self.definitions, self.tables) as scratch:
+        with SealedDatabase(self.definitions, self.tables) as scratch:
             scratch.read_from(warehouse, doc_ids)
             return dict(self._blocks(scratch, doc_ids))
 
-    def _blocks(self, scratch: Scratch, doc_ids: DocIds) -> Iterator[tuple[str, sparse.csr_array]]:
+    def _blocks(self, scratch: SealedDatabase, doc_ids: DocIds) -> Iterator[tuple[str, sparse.csr_array]]:
         for label, names in self.columns.items():
             pieces, is_binary = _rows(scratch, Family.of(label))
             known = names.to_arrow()
@@ -129,7 +129,7 @@ def feature_matrix(
 
 
 def learn_block(
-    scratch: Scratch, doc_ids: DocIds, label: str, min_documents: int
+    scratch: SealedDatabase, doc_ids: DocIds, label: str, min_documents: int
 ) -> tuple[sparse.csr_array, pl.Series]:
     """A family's matrix over the features of `min_documents` or more, and those, sorted."""
     pieces, is_binary = _rows(scratch, Family.of(label), "order by feature")
@@ -163,7 +163,7 @@ def check_size(count_values: int) -> None:
         )
 
 
-def _rows(scratch: Scratch, family: Family, order: str = "") -> tuple[Iterator[pa.Table], bool]:
+def _rows(scratch: SealedDatabase, family: Family, order: str = "") -> tuple[Iterator[pa.Table], bool]:
     """In pieces. Also whether to make them binary: built-in counts are, and others are not."""
     types = values.column_types(scratch, family, as_view=True)
     is_usually_binary = family.name in built_in_families() and values.is_count(types)

@@ -2,17 +2,17 @@
 
 import re
 
-from citemesh.errors import QueryError
+from citemesh.runtime.errors import QueryError
 from citemesh.features.errors import FeatureError
 from citemesh.features.families import Family, built_in_families
 from citemesh.store import sql_files
-from citemesh.store.scratch import Scratch
+from citemesh.store.sealed import SealedDatabase
 
 _WHOLE_NUMBER = re.compile(r"U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?")
 _OTHER_NUMBER = re.compile(r"FLOAT|DOUBLE|BOOLEAN|DECIMAL.*\d\)")
 
 
-def column_types(scratch: Scratch, family: Family, as_view: bool = False) -> dict[str, str]:
+def column_types(scratch: SealedDatabase, family: Family, as_view: bool = False) -> dict[str, str]:
     """Build the family's relation, and insist on its shape."""
     try:
         scratch.build(family.name, as_views=as_view and family.name in built_in_families())
@@ -41,11 +41,11 @@ def is_count(types: dict[str, str]) -> bool:
 
 def rows_query(family: Family) -> str:
     """A query of (doc_id, feature, value), whose repeats add up. Its parameter is the name."""
-    script = sql_files.script("collecting/rows_by_part" if family.by_part else "collecting/rows")
+    script = sql_files.script("features/rows_by_part" if family.by_part else "model/documents/family_values")
     return sql_files.subquery(script)
 
 
-def _check_own(scratch: Scratch, name: str, types: dict[str, str]) -> None:
+def _check_own(scratch: SealedDatabase, name: str, types: dict[str, str]) -> None:
     if not _WHOLE_NUMBER.fullmatch(types["doc_id"]):
         raise FeatureError(f"{name} yields doc_id as {types['doc_id']}; yield documents.doc_id")
     if not is_count(types) and not _OTHER_NUMBER.fullmatch(types["value"]):
@@ -54,7 +54,7 @@ def _check_own(scratch: Scratch, name: str, types: dict[str, str]) -> None:
         raise FeatureError(f"{name} yields feature as {types['feature']}; unnest it to one a row")
     scratch.build("documents")
     [(count_strays, count_unbounded)] = scratch.rows(
-        sql_files.script("collecting/faulty_rows"), [name]
+        sql_files.script("features/faulty_rows"), [name]
     )
     if count_strays:
         raise FeatureError(

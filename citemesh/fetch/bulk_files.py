@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from citemesh.api.warehouse import Warehouse
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.fetch.client import BadReply, FetchError
 from citemesh.fetch.job import FetchReport, Job, running
 from citemesh.fetch.replies import new_md5
 from citemesh.fetch.services import PUBMED_FILES
-from citemesh.progress import Progress, silent
-from citemesh.store import holdings
+from citemesh.runtime.progress import Progress, silent
+from citemesh.store import articles as stored_articles
 
 _LINK = re.compile(r'href="[^"]*?(pubmed(\d\d)n(\d{4})\.xml\.gz)"(?:.*?\s([\d.]+)([KMG])\b)?')
 _NAME = re.compile(r"pubmed(\d\d)n\d{4}\.xml")
@@ -45,7 +45,7 @@ def fetch_pubmed_files(
             raise InputError(
                 f"no file has such a number; choose from {listed[0].number} to {listed[-1].number}"
             )
-        loaded = holdings.loaded_file_names(warehouse.path)
+        loaded = stored_articles.loaded_file_names(warehouse.path)
         _check_one_year(listed, loaded)
         due = [file for file in wanted if file.name not in loaded]
         tally = job.report.tallies["PubMed files"]

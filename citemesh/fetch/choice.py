@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.fetch import eutils
 from citemesh.fetch.id_lists import parse_ids, read_ids
 from citemesh.fetch.job import Job
-from citemesh.locations import StrPath
-from citemesh.store import holdings
-from citemesh.store.holdings import Article
+from citemesh.runtime.locations import StrPath
+from citemesh.store import articles as stored_articles
+from citemesh.store.articles import Article
 
 _OPEN_IN_PMC = "(open_access[Filter] OR author_manuscript[Filter])"
 
@@ -57,14 +57,14 @@ def frozen(
     """The members of a named set, found and stored if this is its first use."""
     if not name:
         return find()
-    sets = holdings.set_origins(job.warehouse.path)
+    sets = stored_articles.set_origins(job.warehouse.path)
     if name in sets:
         if chosen_by not in (None, sets[name]):
             raise InputError(
                 f"the set {name!r} was frozen from {sets[name]}; give --set alone to use it, "
                 "or choose another name"
             )
-        return holdings.set_members(job.warehouse.path, name)
+        return stored_articles.set_members(job.warehouse.path, name)
     if chosen_by is None:
         raise InputError(
             f"there is no set {name!r} (there are: {', '.join(sets) or 'none'}); "
@@ -73,7 +73,7 @@ def frozen(
     count_faults = len(job.report.faults)
     articles = find()
     if articles and not job.is_dry_run and len(job.report.faults) == count_faults:
-        holdings.freeze_set(job.warehouse.path, name, chosen_by, articles)
+        stored_articles.freeze_set(job.warehouse.path, name, chosen_by, articles)
         job.report.notes.append(f"The set {name!r} now holds these {len(articles):,} articles")
     return articles
 
@@ -92,7 +92,7 @@ def _search(job: Job, query: str, in_pmc: bool) -> list[Article]:
 
 
 def _match(job: Job, where: str, is_hop: bool) -> list[Article]:
-    matching = holdings.matching(job.warehouse.path, where)
+    matching = stored_articles.matching(job.warehouse.path, where)
     kept = [article for article, came_by_hop in matching if not (is_hop and came_by_hop)]
     if len(kept) < len(matching):
         job.report.notes.append(

@@ -12,9 +12,9 @@ from citemesh.fetch.job import Citers, FetchReport, Job, running
 from citemesh.fetch.records import follow_links, get_records
 from citemesh.fetch.replies import json_reply, new_md5
 from citemesh.fetch.services import ICITE
-from citemesh.progress import Progress, silent
-from citemesh.store import holdings
-from citemesh.store.holdings import Article
+from citemesh.runtime.progress import Progress, silent
+from citemesh.store import articles as stored_articles
+from citemesh.store.articles import Article
 
 _ICITE_IDS_PER_REQUEST = 200
 _PUBMED_LINKS = {"cited_by": "pubmed_pubmed_citedin", "references": "pubmed_pubmed_refs"}
@@ -28,7 +28,7 @@ def fetch_cited(
         seeds = choose(job, choice, is_hop=True)
         pmids = get_records(job, seeds, label="Chosen papers")
         doc_ids = pmids | _doc_ids(job, seeds)
-        references = holdings.references(warehouse.path, doc_ids)
+        references = stored_articles.references(warehouse.path, doc_ids)
         unlisted = sorted(pmids - {citing_id for citing_id, _ in references})
         linked = _neighbours(job, "references", unlisted)
         cited = {article for _, article in references}
@@ -50,7 +50,7 @@ def fetch_citing(
         pmids = get_records(job, seeds, label="Chosen papers")
         doc_ids = pmids | _doc_ids(job, seeds)
         citers = _neighbours(job, "cited_by", sorted(pmids))
-        known = holdings.citers(warehouse.path, doc_ids)
+        known = stored_articles.citers(warehouse.path, doc_ids)
         _keep_pairs(
             job, {(cited, citing) for cited in citers for citing in citers[cited]} - {*known}
         )
@@ -63,7 +63,7 @@ def fetch_citing(
         get_records(job, numbered, "citing", "Citing papers")
         if full_text:
             get_full_texts(job, numbered, (), "citing")
-        held = dict(zip(citing_ids, holdings.locate(warehouse.path, citing), strict=True))
+        held = dict(zip(citing_ids, stored_articles.locate(warehouse.path, citing), strict=True))
         job.report.citers = [
             Citers(
                 doc_id,
@@ -77,7 +77,7 @@ def fetch_citing(
 
 
 def _doc_ids(job: Job, articles: Sequence[Article]) -> set[int]:
-    return {entry.doc_id for entry in holdings.locate(job.warehouse.path, articles) if entry.doc_id}
+    return {entry.doc_id for entry in stored_articles.locate(job.warehouse.path, articles) if entry.doc_id}
 
 
 def _keep_pairs(job: Job, pairs: set[tuple[int, int]]) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 import httpx
 import stamina
 
-from citemesh.errors import CitemeshError, InputError
+from citemesh.runtime.errors import CitemeshError, InputError
 from citemesh.fetch.services import Service, ncbi_identity
 
 ATTEMPTS = 6  # The pauses between them double, from one second.

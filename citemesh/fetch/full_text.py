@@ -12,10 +12,10 @@ from citemesh.fetch.job import FAILURES_IN_A_ROW, FetchReport, Job, running
 from citemesh.fetch.records import follow_links, get_records
 from citemesh.fetch.replies import json_reply, new_md5, xml_reply
 from citemesh.fetch.services import PMC_BUCKET
-from citemesh.progress import Progress, silent
+from citemesh.runtime.progress import Progress, silent
 from citemesh.readers.markup import root_tag
-from citemesh.store import holdings
-from citemesh.store.holdings import Article
+from citemesh.store import articles as stored_articles
+from citemesh.store.articles import Article
 
 _THREADS = 8
 
@@ -49,13 +49,13 @@ def get_full_texts(
 ) -> None:
     tally = job.report.tallies["Full texts"]
     path = job.warehouse.path
-    located = holdings.locate(path, [*articles, *map(Article, pmids)])
+    located = stored_articles.locate(path, [*articles, *map(Article, pmids)])
     # An older record does not know that its article has since entered PMC.
     unplaced = sorted({entry.pmid for entry in located if entry.pmid and not entry.pmcid})
     linked = follow_links(job, "Looking for articles in PMC", "pubmed_pmc", unplaced)
     pmcids = {entry.pmcid for entry in located if entry.pmcid}
     pmcids |= {f"PMC{min(numbers)}" for numbers in linked.values() if numbers}
-    placed = holdings.locate(path, [Article(pmcid=pmcid) for pmcid in sorted(pmcids)])
+    placed = stored_articles.locate(path, [Article(pmcid=pmcid) for pmcid in sorted(pmcids)])
     due = [entry.pmcid for entry in placed if entry.pmcid and not entry.has_jats]
     tally.wanted += len(pmcids)
     tally.held += len(pmcids) - len(due)

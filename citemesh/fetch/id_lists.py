@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.readers.identifiers import parse_doi, parse_pmcid, parse_pmid
-from citemesh.store.holdings import Article
+from citemesh.store.articles import Article
 
 _LABEL = re.compile(r"\b(?:pmid|pmcid|doi)\b(?::\s*|\s+|$)", re.IGNORECASE)
 # A DOI may hold commas and semicolons, so within one they separate only before another id.

@@ -15,12 +15,12 @@ from filelock import FileLock, Timeout
 from isal import igzip
 
 from citemesh.api.warehouse import Warehouse
-from citemesh.errors import WarehouseError
+from citemesh.runtime.errors import WarehouseError
 from citemesh.fetch.client import Client, FetchError, partial_path
 from citemesh.fetch.replies import batches
-from citemesh.parallel import keeping_workers, run_tasks
-from citemesh.progress import Progress
-from citemesh.store import holdings
+from citemesh.runtime.tasks import keeping_workers, run_tasks
+from citemesh.runtime.progress import Progress
+from citemesh.store import articles as stored_articles
 
 LOAD_AFTER_BYTES = 64 << 20
 FAILURES_IN_A_ROW = 8  # So many mean that the service is down, not that an article is broken.
@@ -114,7 +114,7 @@ def running(warehouse: Warehouse, dry_run: bool, progress: Progress) -> Iterator
     with contextlib.closing(Client()) as client, keeping_workers(), contextlib.ExitStack() as stack:
         job = Job(warehouse, client, progress, FetchReport(dry_run))
         if not dry_run:
-            holdings.check_usable(warehouse.path)
+            stored_articles.check_usable(warehouse.path)
             job.downloads.mkdir(parents=True, exist_ok=True)
             try:
                 stack.enter_context(FileLock(job.downloads / ".lock", timeout=0))

@@ -6,14 +6,14 @@ from functools import partial
 from pathlib import Path
 
 from citemesh.api.warehouse import Warehouse
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.fetch.client import Absent, BadReply, FetchError, partial_path
 from citemesh.fetch.job import FetchReport, Job, running
 from citemesh.fetch.services import MESH_FILES
-from citemesh.progress import Progress, silent
+from citemesh.runtime.progress import Progress, silent
 from citemesh.readers.markup import root_tag
 from citemesh.readers.sources import decompressed, explained_damage
-from citemesh.store import holdings
+from citemesh.store import articles as stored_articles
 
 FIRST_XML_YEAR = 1999
 TYPICAL_BYTES = 17_000_000
@@ -36,7 +36,7 @@ def get_mesh(job: Job, year: int | None = None, refresh: bool = False) -> None:
     this_year = datetime.date.today().year
     if year is not None and not FIRST_XML_YEAR <= year <= this_year + 1:
         raise InputError(f"there is no MeSH XML of {year}; give a year from {FIRST_XML_YEAR} on")
-    editions = holdings.mesh_editions(job.warehouse.path)
+    editions = stored_articles.mesh_editions(job.warehouse.path)
     for edition in [year] if year else [this_year, this_year - 1]:
         is_held = edition in editions and not refresh
         if is_held or job.is_dry_run or _download(job, edition):

@@ -9,9 +9,9 @@ from citemesh.fetch.choice import Choice, choose
 from citemesh.fetch.client import ATTEMPTS, Client, KeepsFailing
 from citemesh.fetch.job import FAILURES_IN_A_ROW, FetchReport, Job, running
 from citemesh.fetch.replies import batches, new_md5
-from citemesh.progress import Progress, silent
-from citemesh.store import holdings
-from citemesh.store.holdings import Article
+from citemesh.runtime.progress import Progress, silent
+from citemesh.store import articles as stored_articles
+from citemesh.store.articles import Article
 
 _ATTEMPTS_AFTER_SPLIT = 2  # The whole batch has waited out a short outage already.
 
@@ -38,10 +38,10 @@ def get_records(
 ) -> set[int]:
     """Returns the articles' PMIDs, as far as they have any."""
     path, tally = job.warehouse.path, job.report.tallies[label]
-    located = holdings.locate(path, articles)
+    located = stored_articles.locate(path, articles)
     pmids = {entry.pmid for entry in located if entry.pmid}
     pmids |= _resolve(job, [entry.article for entry in located if not entry.pmid])
-    numbered = holdings.locate(path, [Article(pmid) for pmid in sorted(pmids)])
+    numbered = stored_articles.locate(path, [Article(pmid) for pmid in sorted(pmids)])
     due = [entry.pmid for entry in numbered if entry.pmid and (refresh or not entry.has_medline)]
     tally.wanted += len({entry.pmid or entry.article for entry in located})
     tally.held += len(pmids) - len(due)
@@ -60,7 +60,7 @@ def get_records(
         job.report.faults += [f"PMID {pmid}: {error}" for pmid, error in failures.items()]
         failed.update(failures)
     job.load()
-    absent = (entry for entry in holdings.locate(path, articles) if not entry.has_medline)
+    absent = (entry for entry in stored_articles.locate(path, articles) if not entry.has_medline)
     tally.unavailable += dict.fromkeys(
         entry.article.name for entry in absent if entry.pmid not in failed
     )

@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.fetch.client import BadReply, NoKnownIds
 from citemesh.readers.format import Chunk
 from citemesh.readers.markup import Element, parse_xml

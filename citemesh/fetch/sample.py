@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from citemesh.api.warehouse import Warehouse
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.fetch import eutils
 from citemesh.fetch.choice import frozen
 from citemesh.fetch.client import FetchError
@@ -13,8 +13,8 @@ from citemesh.fetch.job import FetchReport, Job, running
 from citemesh.fetch.mesh import get_mesh
 from citemesh.fetch.records import get_records
 from citemesh.fetch.replies import batches, new_md5
-from citemesh.progress import Progress, silent
-from citemesh.store.holdings import Article
+from citemesh.runtime.progress import Progress, silent
+from citemesh.store.articles import Article
 
 DEFAULT_SIZE, MIN_SIZE, MAX_SIZE = 50_000, 100, 1_000_000
 COUNT_DAYS = 100  # Journals deliver an issue at a time, so a few days would hold few subjects.

@@ -11,15 +11,15 @@ from citemesh.features.families import Choice
 from citemesh.indexer.model import Indexer
 from citemesh.indexer.ranker_stage import fit_first_ranker, fit_second_ranker
 from citemesh.indexer.settings import COUNT_FOLDS, WRITTEN_BY_PYTHON, Settings
-from citemesh.indexer.shelf import Shelf
+from citemesh.indexer.work_folder import Shelf
 from citemesh.indexer.svm_stage import fit_svms
 from citemesh.indexer.tasks import Tasks
-from citemesh.indexer.workshop import Stage, Workshop
-from citemesh.progress import Progress
+from citemesh.indexer.training_run import Stage, Workshop
+from citemesh.runtime.progress import Progress
 from citemesh.store.database import Database
-from citemesh.store.scratch import built_in_definitions
+from citemesh.store.sealed import built_in_definitions
 from citemesh.store.selection import DocIds
-from citemesh.vectors import learn_vocabulary, numbered_families
+from citemesh.features.matrices import learn_vocabulary, numbered_families
 
 _STATISTICS = (
     *("label_signals", "phrase_statistics", "cue_statistics", "journal_priors", "label_pairs"),

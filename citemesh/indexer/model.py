@@ -21,14 +21,14 @@ from citemesh.learners.ranker import Ranker
 from citemesh.learners.stored_matrices import load_matrix, save_matrix
 from citemesh.learners.svm import Svms
 from citemesh.model.base import Model, Scores
-from citemesh.parallel import PerProcess
-from citemesh.resources import count_cores
+from citemesh.runtime.tasks import PerProcess
+from citemesh.runtime.resources import count_cores
 from citemesh.store import sql_files
 from citemesh.store.database import Database
-from citemesh.store.scratch import Scratch
+from citemesh.store.sealed import SealedDatabase
 from citemesh.store.selection import DocIds
 from citemesh.store.warehouse_file import reading
-from citemesh.vectors import collect_values, row_numbers, text_vectors
+from citemesh.features.matrices import collect_values, row_numbers, text_vectors
 
 _SLOWEST_FIRST = (
     "descriptor_matches",
@@ -109,12 +109,12 @@ class Indexer(Model):
 
     def __post_init__(self) -> None:
         tables = self.tables | {"own_folds": _NO_FOLDS}
-        self._scratch = PerProcess(partial(Scratch, self.definitions, tables, is_for_batches=True))
+        self._scratch = PerProcess(partial(SealedDatabase, self.definitions, tables, is_for_batches=True))
 
     @contextmanager
     def working_on(
         self, warehouse: Database, doc_ids: DocIds
-    ) -> Iterator[tuple[Scratch, sparse.csr_array]]:
+    ) -> Iterator[tuple[SealedDatabase, sparse.csr_array]]:
         """The scratch database with every signal of these documents in it, and their vectors."""
         contexts, cited_headings, withheld = self.lookups
         count_neighbours = self.card["settings"]["count_neighbours"]
@@ -152,7 +152,7 @@ class Indexer(Model):
         with self.working_on(warehouse, doc_ids) as (scratch, _):
             return self.scores_in(scratch)
 
-    def scores_in(self, scratch: Scratch) -> Scores:
+    def scores_in(self, scratch: SealedDatabase) -> Scores:
         """The outcome of `working_on`."""
         candidates = scratch.frame(
             "select doc_id, label_id, score from shortlist natural left join scores"

@@ -9,7 +9,7 @@ import polars as pl
 from citemesh.indexer import steps
 from citemesh.indexer.settings import HELD_OUT_FOLD
 from citemesh.indexer.tasks import Batch, Tasks
-from citemesh.indexer.workshop import Stage, Workshop
+from citemesh.indexer.training_run import Stage, Workshop
 from citemesh.learners.ranker import Ranker, RankerSettings
 from citemesh.model.held_out import estimate_held_out
 from citemesh.store import sql_files

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from citemesh.indexer.tasks import Tasks
-from citemesh.indexer.workshop import Stage, Workshop
+from citemesh.indexer.training_run import Stage, Workshop
 from citemesh.learners.stored_matrices import (
     save_matrix,
 )

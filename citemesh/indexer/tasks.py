@@ -15,17 +15,17 @@ from scipy import sparse
 
 from citemesh.indexer import label_flags, steps
 from citemesh.indexer.settings import Settings
-from citemesh.indexer.shelf import Shelf
+from citemesh.indexer.work_folder import Shelf
 from citemesh.learners.neighbours import nearest, thinned
 from citemesh.learners.ranker import Ranker
 from citemesh.learners.stored_matrices import load_matrix
 from citemesh.learners.svm_fitting import Examples, Labels, fit_blocks
-from citemesh.parallel import PerProcess
+from citemesh.runtime.tasks import PerProcess
 from citemesh.store.handle import WarehouseHandle
-from citemesh.store.scratch import Scratch
+from citemesh.store.sealed import SealedDatabase
 from citemesh.store.selection import DocIds
 from citemesh.store.sql_files import Definitions
-from citemesh.vectors import collect_values, row_numbers, text_vectors
+from citemesh.features.matrices import collect_values, row_numbers, text_vectors
 
 _OF_THE_TEXT = ("feature_values", "document_stems", "descriptor_matches")
 _FOR_THE_RANKERS = ("scored_documents", "citations", "incoming_stems")
@@ -50,7 +50,7 @@ class Tasks:
         self, shelf: Shelf, warehouse: WarehouseHandle, definitions: Definitions, settings: Settings
     ) -> None:
         self._shelf, self._warehouse, self._settings = shelf, warehouse, settings
-        self._scratch = PerProcess(partial(Scratch, definitions, shelf, is_for_batches=True))
+        self._scratch = PerProcess(partial(SealedDatabase, definitions, shelf, is_for_batches=True))
         self._matrices = {
             name: PerProcess(partial(load_matrix, shelf.folder, name))
             for name in ("vectors", "index", "label_flags", "targets", "proposed", "svm_scores")
@@ -129,7 +129,7 @@ class Tasks:
             pass
 
     @contextlib.contextmanager
-    def _opened(self, batch: Batch, *results: str) -> Iterator[Scratch]:
+    def _opened(self, batch: Batch, *results: str) -> Iterator[SealedDatabase]:
         """The batch as earlier stages left it. On leaving, `results` are built and shelved."""
         own = Shelf(self._shelf.part(batch.number).folder, hidden=frozenset(results))
         with self._warehouse.opened() as warehouse, self._scratch.get().batch(own) as scratch:
@@ -138,10 +138,10 @@ class Tasks:
             for name in results:
                 own.put(name, scratch.table(name))
 
-    def _read_text(self, scratch: Scratch, batch: Batch) -> None:
+    def _read_text(self, scratch: SealedDatabase, batch: Batch) -> None:
         scratch.build("documents", "tokens", "citations")
         steps.store_incoming_stems(scratch, scratch.warehouse if batch.is_ranked else None)
-        scratch.run("training/hide_evidence")
+        scratch.run("model/hiding/hidden_evidence")
         collect_values(scratch)
 
     def _rough_pool(self, batch: Batch) -> sparse.csr_array:
@@ -154,7 +154,7 @@ class Tasks:
         links = sparse.csr_array((near.data > 0, (near.row, places)), (near.shape[0], len(found)))
         return links @ label_flags.having(self._matrix("label_flags")[found], "is_assigned")
 
-    def _store_svm_scores(self, scratch: Scratch, batch: Batch) -> None:
+    def _store_svm_scores(self, scratch: SealedDatabase, batch: Batch) -> None:
         cells = self._matrix("svm_scores")[batch.rows].tocoo()
         pairs = pl.DataFrame({"doc_id": batch.doc_ids[cells.row], "label_id": cells.col})
         steps.store_svm_scores(scratch, pairs, cells.data)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from sparse_dot_topn import sp_matmul_topn
 
-from citemesh.resources import count_shared_cores
+from citemesh.runtime.resources import count_shared_cores
 
 # A build without OpenMP searches in one thread, with the same result.
 warnings.filterwarnings("ignore", "sparse_dot_topn: extension was compiled without")

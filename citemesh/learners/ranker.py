@@ -9,8 +9,8 @@ import polars as pl
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from citemesh.errors import ModelError
-from citemesh.resources import count_cores
+from citemesh.runtime.errors import ModelError
+from citemesh.runtime.resources import count_cores
 
 # Threads that spin for long make LightGBM crawl whenever another program uses a core, and threads
 # that never spin halve its speed. These bound the spinning of GNU's and of LLVM's OpenMP.

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from citemesh.learners.neighbours import thinned
-from citemesh.resources import memory_bytes
+from citemesh.runtime.resources import memory_bytes
 
 Rows = tuple[NDArray[np.integer], sparse.csr_array]  # Some rows' numbers, and those rows.
 

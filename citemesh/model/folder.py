@@ -19,9 +19,9 @@ from typing import Any
 
 from filelock import FileLock
 
-from citemesh.disk import is_disk_full
-from citemesh.errors import ModelError
-from citemesh.locations import demo_hint
+from citemesh.runtime.disk import is_disk_full
+from citemesh.runtime.errors import ModelError
+from citemesh.runtime.locations import demo_hint
 from citemesh.model.base import KINDS, Model
 from citemesh.model.packed import unpacked, write_archive
 

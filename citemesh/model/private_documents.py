@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from citemesh.errors import ModelError
+from citemesh.runtime.errors import ModelError
 from citemesh.learners.stored_matrices import load_matrix, save_matrix
 from citemesh.model.grouping import Grouping
 

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.features.errors import FeatureError
 from citemesh.features.families import Choice
 from citemesh.features.space import FeatureSpace, joined
@@ -18,7 +18,7 @@ from citemesh.per_heading.headings import assignments
 from citemesh.per_heading.model import CUT_OFF, PerHeadingModel, candidates
 from citemesh.per_heading.problem import Classifiers, Problem
 from citemesh.per_heading.settings import LEARNERS, LearnerSettings
-from citemesh.progress import Progress
+from citemesh.runtime.progress import Progress
 from citemesh.scoring.measured_on import read_gold
 from citemesh.scoring.measures import micro, prefixed, tally
 from citemesh.store import sql_files
@@ -41,7 +41,7 @@ def fit_classifiers(learner: str, problem: Problem) -> Classifiers:
 
 def identities(warehouse: Database, doc_ids: DocIds) -> pl.DataFrame:
     warehouse.select(doc_ids)
-    return warehouse.frame(sql_files.script("collecting/document_identities"))
+    return warehouse.frame(sql_files.script("training/document_identities"))
 
 
 def fit_per_heading(
@@ -79,7 +79,7 @@ def fit_per_heading(
         "settings": asdict(settings),
         **estimate,
     }
-    terms = warehouse.frame(sql_files.script("collecting/descriptor_terms"))
+    terms = warehouse.frame(sql_files.script("training/descriptor_terms"))
     frames = {"headings": headings, "training_documents": documents, "terms": terms}
     return PerHeadingModel(card, space, classifiers, frames)
 

@@ -6,13 +6,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.per_heading.settings import MAX_HEADINGS
 from citemesh.readers.identifiers import parse_descriptor_ui
 from citemesh.store import sql_files
 from citemesh.store.database import Database
 from citemesh.store.selection import DocIds
-from citemesh.vectors import row_numbers
+from citemesh.features.matrices import row_numbers
 
 DEFAULT_TOP = 50
 
@@ -28,7 +28,7 @@ def choose_headings(
             "or leave out --learner to train the default model on all"
         )
     warehouse.select(doc_ids)
-    counted = warehouse.frame(sql_files.script("collecting/heading_frequencies"))
+    counted = warehouse.frame(sql_files.script("training/heading_frequencies"))
     if counted.is_empty():
         raise InputError("no heading of these documents is a known descriptor; load MeSH")
     wanted = [_descriptor(warehouse, counted, text) for text in listed]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from citemesh.learners.ranker import lightgbm  # Imported there with the cure for a missing OpenMP.
-from citemesh.parallel import run_tasks
+from citemesh.runtime.tasks import run_tasks
 from citemesh.per_heading.problem import Problem
 
 Ensemble = dict[str, Any]  # `features`, and either `constant` or what the learner made of them.

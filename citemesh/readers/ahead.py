@@ -4,8 +4,8 @@ import contextlib
 from collections.abc import Generator, Iterable, Iterator
 from itertools import chain, repeat
 
-from citemesh.errors import InputError
-from citemesh.parallel import run_tasks
+from citemesh.runtime.errors import InputError
+from citemesh.runtime.tasks import run_tasks
 from citemesh.readers.batches import Batch
 from citemesh.readers.units import Unit
 

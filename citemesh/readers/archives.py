@@ -11,7 +11,7 @@ from itertools import product
 from string import ascii_lowercase
 from typing import IO
 
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.readers import limits, listings
 from citemesh.readers.sources import Source, content_head, decompressed, explained_damage, held
 

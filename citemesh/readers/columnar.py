@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import pyarrow as pa
 
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 
 BLOCK_BYTES = 16 << 20
 _BLANK_ROW = re.compile(rb"^[ \t,;|]+\r?$", re.MULTILINE)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 
 # Where a file has several names of one field, the earliest that is filled is read.
 COLUMN_NAMES = {

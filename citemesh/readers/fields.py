@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.readers import identifiers
 from citemesh.readers.columns import Alternatives, Places, find_places, is_empty, plain_name
 from citemesh.readers.items import (

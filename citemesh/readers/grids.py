@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, Any
 
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.readers import limits, xlsx
 
 DELIMITERS = ",\t;|"

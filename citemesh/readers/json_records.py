@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any
 
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.readers import columns, europe_pmc, openalex
 from citemesh.readers.columns import ESSENTIAL_FIELDS, Places
 from citemesh.readers.fields import build_record, fields_at, overridden

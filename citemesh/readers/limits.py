@@ -3,7 +3,7 @@
 import io
 from typing import IO, Any
 
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 
 RECORD_BYTES = 64 << 20
 EXPANSION_RATIO = 200  # Real XML shrinks 10 to 30 times.

@@ -9,7 +9,7 @@ from typing import IO, Any
 import numpy as np
 from lxml import etree
 
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.readers import limits
 from citemesh.readers.format import CHUNK_BYTES, Chunk
 from citemesh.readers.items import tidy

@@ -19,8 +19,8 @@ from typing import IO, Any
 
 from isal import igzip, isal_zlib
 
-from citemesh.errors import InputError
-from citemesh.locations import StrPath
+from citemesh.runtime.errors import InputError
+from citemesh.runtime.locations import StrPath
 from citemesh.readers import limits, listings
 from citemesh.readers.text import NOT_UTF8
 

@@ -8,8 +8,8 @@ from itertools import batched, chain, islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from citemesh.errors import InputError
-from citemesh.locations import StrPath
+from citemesh.runtime.errors import InputError
+from citemesh.runtime.locations import StrPath
 from citemesh.readers import columns, grids, limits, xlsx
 from citemesh.readers.columns import ESSENTIAL_FIELDS, Chosen, Places
 from citemesh.readers.fields import build_record, fields_at

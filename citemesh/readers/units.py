@@ -13,9 +13,9 @@ from functools import partial
 from itertools import chain, groupby, islice, repeat, takewhile
 from typing import IO, Any
 
-from citemesh.errors import InputError
-from citemesh.parallel import map_in_processes
-from citemesh.progress import Progress
+from citemesh.runtime.errors import InputError
+from citemesh.runtime.tasks import map_in_processes
+from citemesh.runtime.progress import Progress
 from citemesh.readers.archives import Damaged, unpacked
 from citemesh.readers.batches import Batch, to_batch
 from citemesh.readers.format import Chunk, Context, Format, ReadOptions
@@ -124,7 +124,7 @@ def _read_large_file(
             unit.files[file_no].format_name = format_.name
             spread = map if format_.is_columnar else map_in_processes
             tasks = ([chunk] for chunk in chunks) if format_.is_columnar else _tasks(chunks)
-            for batch in spread(partial(_parse_chunks, format_, context, finish), tasks):
+            for batch in run_tasks(partial(_parse_chunks, format_, context, finish), tasks):
                 progress(
                     source.file_name, source.share_read + source.share * raw.tell() / source.size
                 )

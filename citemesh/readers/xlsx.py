@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import IO
 from xml.etree import ElementTree
 
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.readers import limits
 
 _FILLED_CELL = re.compile(rb'\br="([A-Z]{1,3})(\d{1,9})"[^<>]*+(?<!/)>\s*+<(?!/)')

@@ -100,7 +100,7 @@ def measure_hierarchically(
     """Both sides gain all their ancestors, so that a near miss earns part of the credit."""
     with Database() as database:
         database.store("current_tree_numbers", tree_numbers)
-        database.run("analysis/heading_ancestors")
+        database.run("warehouse/analysis/heading_ancestors")
         ancestors = database.frame("select descriptor_ui, ancestor_ui from heading_ancestors")
     enlarged = (
         side.join(ancestors, "descriptor_ui", "left").select(

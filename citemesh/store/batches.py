@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from citemesh.resources import count_cores, current, memory_bytes
+from citemesh.runtime.resources import count_cores, current, memory_bytes
 from citemesh.store import sql_files
 from citemesh.store.database import Database
 from citemesh.store.selection import DocIds

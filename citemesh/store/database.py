@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any, Self
 import duckdb
 import pyarrow as pa
 
-from citemesh.disk import is_disk_full
-from citemesh.errors import QueryError
-from citemesh.resources import count_cores, memory_bytes
+from citemesh.runtime.disk import is_disk_full
+from citemesh.runtime.errors import QueryError
+from citemesh.runtime.resources import count_cores, memory_bytes
 from citemesh.store import sql_files
 
 if TYPE_CHECKING:
@@ -178,7 +178,7 @@ class Database:
 
     def store(self, name: str, table: pa.Table | pl.DataFrame, temporary: bool = False) -> None:
         kind = "temp table" if temporary else "table"
-        with self.lend(lent_rows=table):
+        with self.registered(lent_rows=table):
             self.execute(f"create or replace {kind} {quoted(name)} as from lent_rows")
 
     def store_pieces(self, name: str, pieces: Iterable[pa.Table]) -> None:
@@ -186,7 +186,7 @@ class Database:
         pieces = iter(pieces)
         self.store(name, next(pieces))
         for piece in pieces:
-            with self.lend(lent_rows=piece):
+            with self.registered(lent_rows=piece):
                 self.execute(f"insert into {quoted(name)} from lent_rows")
 
     def select(self, doc_ids: Collection[int]) -> None:

@@ -55,7 +55,7 @@ def load_unit(database: Database, unit: Unit) -> Counter[str]:
         pa.array([not (file.fault and file.is_named) for file in unit.files], pa.bool_())
     )
     if logged:
-        with database.lend(incoming_files=logged):
+        with database.registered(incoming_files=logged):
             database.run("load/log_files")
         _settle(database, counts)
     return counts
@@ -73,12 +73,12 @@ def settle_absent_records(database: Database, paths: Sequence[str], prune: bool)
 
 
 def store_batch(database: Database, batch: Batch, files: Sequence[FileRead]) -> None:
-    with database.lend(incoming_files=_files_table(database, files)):
+    with database.registered(incoming_files=_files_table(database, files)):
         for kind, table in batch.items():
             if kind == "record":
                 store_records(database, table)
                 continue
-            with database.lend(**{f"incoming_{kind}": table}):
+            with database.registered(**{f"incoming_{kind}": table}):
                 if kind == "descriptor":
                     words = database.arrow(sql_files.script("load/descriptor_words"))
                     number_words(database, words["term"].combine_chunks())

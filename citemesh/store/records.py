@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from citemesh.stems import stems_of
+from citemesh.store.stems import stems_of
 from citemesh.store import sql_files
 from citemesh.store.database import Database
 from citemesh.store.tokenising import sections_of, starts, with_words
@@ -23,7 +23,7 @@ def store_records(database: Database, records: pa.Table) -> None:
     """`incoming_files` must be lent."""
     first_id = database.value("select coalesce(max(record_id), 0) + 1 from records")
     records = numbered(records, first_id)
-    with database.lend(incoming_record=records):
+    with database.registered(incoming_record=records):
         database.run("load/load_record")
         if (is_stub := records["is_stub"].to_numpy()).any():
             database.set_variable("next_record_id", first_id)
@@ -40,7 +40,7 @@ def numbered(records: pa.Table, first_id: int) -> pa.Table:
 def store_parts(database: Database, records: pa.Table, *more_scripts: str) -> None:
     """The text, headings, authors and references of numbered records."""
     paragraphs, tokens = _paragraphs_and_tokens(database, records)
-    with database.lend(
+    with database.registered(
         incoming_record=records, incoming_paragraphs=paragraphs, incoming_tokens=tokens
     ):
         for column, script in _SCRIPTS.items():
@@ -53,7 +53,7 @@ def store_parts(database: Database, records: pa.Table, *more_scripts: str) -> No
 def number_words(database: Database, terms: pa.Array) -> NDArray[np.int32]:
     """The ids of distinct words. Those that the warehouse has not seen are stemmed and added."""
     words = pa.table({"term": terms, "row_no": np.arange(len(terms))})
-    with database.lend(incoming_words=words):
+    with database.registered(incoming_words=words):
         found = database.arrow(sql_files.script("load/find_words"))
     word_ids: NDArray[np.int32] = found["word_id"].fill_null(0).to_numpy().copy()
     is_new = word_ids == 0
@@ -65,7 +65,7 @@ def number_words(database: Database, terms: pa.Array) -> NDArray[np.int32]:
             "term": terms.filter(is_new),
             "stem": stems_of(found["spelling"].filter(is_new)),
         }
-        with database.lend(new_words=pa.table(new_words)):
+        with database.registered(new_words=pa.table(new_words)):
             database.run("load/add_words")
     return word_ids
 

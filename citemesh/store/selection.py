@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from citemesh.errors import QueryError, WarehouseError
-from citemesh.store.beside import show_files_beside
+from citemesh.runtime.errors import QueryError, WarehouseError
+from citemesh.store.outputs import show_outputs
 from citemesh.store.database import Database
 
 DocIds = NDArray[np.int64]
@@ -17,7 +17,7 @@ def select_documents(
     if not warehouse.value("select count(*) from documents"):
         raise WarehouseError("the warehouse holds no documents; load some with `citemesh ingest`")
     if where:
-        show_files_beside(warehouse)
+        show_outputs(warehouse)
     try:
         matching = warehouse.select_where("documents", where or "true", "doc_id, is_stub")
     except QueryError as error:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pyarrow as pa
 
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.readers.units import Unit
 from citemesh.store import warehouse_file
 from citemesh.store.database import Database
@@ -39,7 +39,7 @@ def staged(records: pa.Table) -> Iterator[tuple[Database, DocIds]]:
         staging = warehouse_file.for_prediction()
     with staging.transaction(keep=False):
         with_text = with_words(records, is_stub=np.zeros(len(records), bool))
-        store_parts(staging, numbered(with_text, 1), "load/stage_documents")
-        staging.run("load/stage_text")
+        store_parts(staging, numbered(with_text, 1), "model/records/documents")
+        staging.run("model/records/document_paragraphs")
         yield staging, np.arange(1, len(records) + 1)
     _idle_stagings.append(staging)

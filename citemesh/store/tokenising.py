@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from citemesh.errors import QueryError
+from citemesh.runtime.errors import QueryError
 from citemesh.readers.batches import Batch, to_batch
 from citemesh.readers.items import MARKER_END, Record
 from citemesh.store import sql_files

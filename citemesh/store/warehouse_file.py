@@ -9,9 +9,9 @@ from typing import Self, override
 
 import duckdb
 
-from citemesh.disk import is_disk_full
-from citemesh.errors import QueryError, WarehouseError
-from citemesh.locations import demo_hint
+from citemesh.runtime.disk import is_disk_full
+from citemesh.runtime.errors import QueryError, WarehouseError
+from citemesh.runtime.locations import demo_hint
 from citemesh.store import migrations, sql_files
 from citemesh.store.database import Database, one_line, quoted
 
@@ -171,11 +171,11 @@ def _overlay(database: Database, info: dict[str, str]) -> list[str]:
 
 
 def _stored_relations(database: Database) -> list[tuple[str, str]]:
-    return database.rows(sql_files.script("upkeep/stored_relations"))
+    return database.rows(sql_files.script("catalogue/stored_relations"))
 
 
 def _stored_tables(database: Database) -> set[str]:
-    return {name for (name,) in database.rows(sql_files.script("upkeep/stored_tables"))}
+    return {name for (name,) in database.rows(sql_files.script("catalogue/stored_tables"))}
 
 
 def _definitions() -> dict[str, str]:

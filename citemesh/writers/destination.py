@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TextIO
 
-from citemesh.disk import is_disk_full
-from citemesh.errors import CitemeshError, InputError
+from citemesh.runtime.disk import is_disk_full
+from citemesh.runtime.errors import CitemeshError, InputError
 
 
 @contextlib.contextmanager

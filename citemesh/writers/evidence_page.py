@@ -9,7 +9,7 @@ from typing import Any, TextIO
 
 import jinja2
 
-from citemesh.prediction import WARNINGS, Predictions
+from citemesh.model.predictions import WARNINGS, Predictions
 from citemesh.writers.links import mesh_link, paper_link
 
 Document = Mapping[str, Any]

@@ -5,12 +5,12 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.readers.format import ReadOptions
 from citemesh.writers.destination import replacing, text_output
 
 if TYPE_CHECKING:
-    from citemesh.prediction import Predictions
+    from citemesh.model.predictions import Predictions
 
 FormatName = Literal[
     "table", "csv", "tsv", "jsonl", "html", "xlsx", "parquet", "ris", "medline", "bioasq"

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, repeat
 from typing import Any, TextIO
 
-from citemesh.prediction import Predictions
+from citemesh.model.predictions import Predictions
 from citemesh.readers.archives import unpacked
 from citemesh.readers.batches import to_batch
 from citemesh.readers.format import Context, Format

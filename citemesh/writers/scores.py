@@ -8,7 +8,7 @@ import polars as pl
 from citemesh.writers.plain_text import print_table, printable
 
 if TYPE_CHECKING:
-    from citemesh.evaluation import Evaluation
+    from citemesh.workflows.evaluate import Evaluation
 
 _RANKING = {
     "P@1": "precision_at_1",

@@ -4,8 +4,8 @@ from typing import TextIO
 
 import polars as pl
 
-from citemesh import charts
-from citemesh.evaluation import Evaluation
+from citemesh.writers import charts
+from citemesh.workflows.evaluate import Evaluation
 from citemesh.experiments.page import render
 from citemesh.experiments.report import Block, Figure, Listing, Report
 from citemesh.writers.scores import score_tables, with_headers

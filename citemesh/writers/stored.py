@@ -7,8 +7,8 @@ from pathlib import Path
 
 import polars as pl
 
-from citemesh.errors import InputError
-from citemesh.prediction import Predictions
+from citemesh.runtime.errors import InputError
+from citemesh.model.predictions import Predictions
 from citemesh.writers.destination import replacing
 
 

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import python_calamine as calamine
 import xlsxwriter
 
-from citemesh.errors import InputError
-from citemesh.prediction import WARNINGS, Predictions
+from citemesh.runtime.errors import InputError
+from citemesh.model.predictions import WARNINGS, Predictions
 from citemesh.readers.grids import Row, workbook_sheets
 from citemesh.readers.sources import decompressed
 from citemesh.readers.tables import read_table

@@ -6,7 +6,7 @@ from copy import deepcopy
 
 from xlsxwriter.utility import xl_cell_to_rowcol, xl_col_to_name
 
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.writers.xlsx_package import MAIN, WORKBOOK, Element, Package, add
 
 MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS = 1_048_576, 16_384, 32_767

@@ -5,7 +5,7 @@ import typer
 
 from citemesh.cli.options import WarehouseOption, WhereOption
 from citemesh.cli.terminal import counted, notice, shown_progress
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.experiments import experiment_names
 
 

@@ -8,7 +8,7 @@ from citemesh.cli.commands.ingest import EXIT_INCOMPLETE
 from citemesh.cli.fetching import NLM_NOTICE, parse_span, print_report
 from citemesh.cli.options import WarehouseOption, WhereOption
 from citemesh.cli.terminal import notice, shown_progress
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 
 command = typer.Typer(
     no_args_is_help=True,

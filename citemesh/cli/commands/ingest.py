@@ -9,7 +9,7 @@ from citemesh.cli.options import ColumnOption, SheetOption, WarehouseOption, rea
 from citemesh.cli.terminal import counted, notice, shown_progress
 
 if TYPE_CHECKING:
-    from citemesh.ingest import IngestReport
+    from citemesh.workflows.ingest import IngestReport
 
 EXIT_FAILED, EXIT_INCOMPLETE = 1, 3
 _SHOWN = 5
@@ -38,7 +38,7 @@ def command(
     Each file's format is told from its content. The exit status is 1 if a named file failed,
     and 3 if some records, or some files in a folder or archive, were rejected.
     """
-    from citemesh.warm_up import workers_for
+    from citemesh.cli.warm_up import workers_for
 
     # Loading multiplies no matrices, and idle BLAS threads would spin while the workers start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

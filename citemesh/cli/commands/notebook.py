@@ -8,10 +8,10 @@ from typing import Annotated, Literal
 
 import typer
 
-from citemesh import locations
+from citemesh.runtime import locations
 from citemesh.cli.options import ModelOption, WarehouseOption
 from citemesh.cli.terminal import notice
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 
 NotebookName = Literal["tour", "citations", "features", "errors", "indexer"]
 

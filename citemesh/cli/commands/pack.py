@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from citemesh import locations
+from citemesh.runtime import locations
 from citemesh.cli.options import ModelOption, WarehouseOption
 
 

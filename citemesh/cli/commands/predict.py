@@ -26,13 +26,13 @@ from citemesh.cli.options import (
     read_options,
 )
 from citemesh.cli.terminal import counted, notice, shown_progress
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.writers.destination import format_for
 from citemesh.writers.formats import SUFFIXES, FormatName, Inputs, write_predictions
 
 if TYPE_CHECKING:
-    from citemesh.choices import PredictOptions
-    from citemesh.prediction import Predictions
+    from citemesh.model.choices import PredictOptions
+    from citemesh.model.predictions import Predictions
 
 
 def command(
@@ -83,7 +83,7 @@ def command(
     store = citemesh.open_warehouse(warehouse)
     trained = chosen_model(model, warehouse, contexts, cited_headings)
     if format_name == "xlsx":
-        from citemesh.explanation import can_explain
+        from citemesh.indexer.explanation import can_explain
 
         explain = explain or can_explain(trained.model)
     choices: PredictOptions = {
@@ -124,7 +124,7 @@ def _counting(batches: Iterable[Predictions], warnings: Counter[str]) -> Iterato
 
 
 def _report(warnings: Counter[str]) -> None:
-    from citemesh.prediction import WARNINGS
+    from citemesh.model.predictions import WARNINGS
 
     for warning, count in warnings.items():
         notice(f"warning: {counted(count, 'document')} flagged {warning}: {WARNINGS[warning]}")

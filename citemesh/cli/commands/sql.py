@@ -5,7 +5,7 @@ import typer
 
 import citemesh
 from citemesh.cli.options import OutputOption, WarehouseOption
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.writers.destination import (
     check_not_input,
     files_named_in,

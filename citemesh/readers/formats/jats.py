@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import IO
 
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.readers.format import Chunk, Context, Format
 from citemesh.readers.identifiers import parse_doi, parse_pmcid, parse_pmid, parse_year
 from citemesh.readers.items import Record, Rejection

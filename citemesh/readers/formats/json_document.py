@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import IO, Any
 
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.readers import limits
 from citemesh.readers.format import CHUNK_BYTES, Chunk, Context, Format
 from citemesh.readers.items import Record

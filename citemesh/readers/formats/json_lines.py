@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import IO, Any
 
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.readers.format import Chunk, Context, Format
 from citemesh.readers.items import Record
 from citemesh.readers.json_records import TOO_DEEP, records_from

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.readers import grids, tables
 from citemesh.readers.columns import plain_name
 from citemesh.readers.format import Chunk, Context, Format

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import IO, NamedTuple
 
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.readers.format import Chunk, Context, Format
 from citemesh.readers.identifiers import parse_pmid
 from citemesh.readers.items import Rejection, tidy

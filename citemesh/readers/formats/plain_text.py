@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePath
 
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.readers.fields import record_from_text
 from citemesh.readers.format import Chunk, Context, Format
 from citemesh.readers.items import Record

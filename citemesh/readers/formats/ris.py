@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.readers import identifiers
 from citemesh.readers.fields import Fields, build_record
 from citemesh.readers.format import Chunk, Context, Format

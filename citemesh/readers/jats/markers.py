@@ -2,7 +2,7 @@
 
 import re
 
-from citemesh.errors import InputError
+from citemesh.runtime.errors import InputError
 from citemesh.readers.items import MARKER_END, MARKER_START
 from citemesh.readers.jats.references import Bibliography, Target
 

@@ -3,6 +3,6 @@
 from citemesh.experiments.papers.citation_contexts.corpus import Settings
 from citemesh.experiments.papers.citation_contexts.study import study
 from citemesh.experiments.running import Experiment
-from citemesh.lab.recorded_experiments import recorded
+from citemesh.experiments.recorded import recorded
 
 EXPERIMENT = Experiment(recorded("citation-contexts", study), Settings())

@@ -11,7 +11,7 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.neighbors import NearestNeighbors
 from sklearn.svm import LinearSVC
 
-from citemesh.parallel import run_tasks
+from citemesh.runtime.tasks import run_tasks
 
 Flags = NDArray[np.bool_]
 

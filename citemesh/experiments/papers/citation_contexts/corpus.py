@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from citemesh.errors import InputError, WarehouseError
+from citemesh.runtime.errors import InputError, WarehouseError
 from citemesh.store import sql_files
 from citemesh.store.database import Database
 from citemesh.store.selection import DocIds, select_documents

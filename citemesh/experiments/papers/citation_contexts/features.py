@@ -10,8 +10,8 @@ from citemesh.experiments.cells import Unsupported
 from citemesh.experiments.papers.citation_contexts.corpus import Corpus, Settings
 from citemesh.store import sql_files
 from citemesh.store.database import Database
-from citemesh.store.scratch import Scratch
-from citemesh.vectors import to_sparse
+from citemesh.store.sealed import SealedDatabase
+from citemesh.features.matrices import to_sparse
 
 _SAME_UNDER_ANY_SETTINGS = {"tokens", "documents", "related_terms"}
 
@@ -36,7 +36,7 @@ class Representation(NamedTuple):
 
 class Features:
     def __init__(
-        self, warehouse: Database, scratch: Scratch, corpus: Corpus, settings: Settings
+        self, warehouse: Database, scratch: SealedDatabase, corpus: Corpus, settings: Settings
     ) -> None:
         self._warehouse, self._scratch = warehouse, scratch
         self._corpus, self._settings = corpus, settings

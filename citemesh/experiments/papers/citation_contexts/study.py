@@ -11,7 +11,7 @@ from citemesh.experiments.report import Block, Report, Text
 from citemesh.experiments.running import Run
 from citemesh.scoring.measured_on import describe
 from citemesh.scoring.significance import bootstrap
-from citemesh.store.scratch import Scratch, built_in_definitions
+from citemesh.store.sealed import SealedDatabase, built_in_definitions
 
 _DEPARTURES = [
     "The SVM is scikit-learn's LinearSVC (C = 1) and Naive Bayes is multinomial, both on tf-idf "
@@ -37,7 +37,7 @@ def study(run: Run) -> Report:
     run.progress("Finding the cited documents", 0)
     targets, full_texts = read_corpora(run.warehouse, run.where, run.settings)
     count = len(targets.doc_ids)
-    with Scratch(built_in_definitions()) as scratch:
+    with SealedDatabase(built_in_definitions()) as scratch:
         features = Features(run.warehouse, scratch, targets, run.settings)
         trials = Trials(run, targets, features)
         scored = score_tables.ScoreTables(trials)
@@ -58,7 +58,7 @@ def study(run: Run) -> Report:
         blocks += [scored.figure_7(), scored.tests()]
         findings = [*_findings(trials)]
     run.progress("Full text against abstract", 0.8)
-    with Scratch(built_in_definitions()) as scratch:
+    with SealedDatabase(built_in_definitions()) as scratch:
         features = Features(run.warehouse, scratch, full_texts, run.settings)
         table_5b = score_tables.ScoreTables(Trials(run, full_texts, features)).table_5(
             "table_5b",

@@ -60,7 +60,7 @@ class Trials:
     @cached_property
     def _mti(self) -> pl.DataFrame:
         self._run.warehouse.select(self.corpus.doc_ids)
-        return self._run.warehouse.frame(sql_files.script("inputs/mti_suggestions"))
+        return self._run.warehouse.frame(sql_files.script("model/inputs/mti_suggestions"))
 
     def _covered_by_mti(self, scored: np.ndarray) -> np.ndarray:
         covered = scored & np.isin(self.corpus.doc_ids, self._mti["doc_id"].to_numpy())

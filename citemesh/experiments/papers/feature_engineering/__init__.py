@@ -5,7 +5,7 @@ from citemesh.experiments.papers.feature_engineering.design import ADA_OVER, SVM
 from citemesh.experiments.papers.feature_engineering.study import Study
 from citemesh.experiments.report import Report
 from citemesh.experiments.running import Experiment, Run
-from citemesh.lab.recorded_experiments import recorded
+from citemesh.experiments.recorded import recorded
 
 
 def run(given: Run) -> Report:

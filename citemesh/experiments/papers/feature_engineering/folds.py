@@ -18,7 +18,7 @@ from citemesh.per_heading.fitting import fit_classifiers
 from citemesh.per_heading.headings import assignments
 from citemesh.per_heading.problem import Problem
 from citemesh.per_heading.settings import LearnerSettings
-from citemesh.progress import Progress
+from citemesh.runtime.progress import Progress
 from citemesh.store.database import Database
 
 

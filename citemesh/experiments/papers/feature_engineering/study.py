@@ -9,14 +9,14 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from citemesh.errors import InputError, WarehouseError
+from citemesh.runtime.errors import InputError, WarehouseError
 from citemesh.experiments.cells import Unsupported
 from citemesh.experiments.papers.feature_engineering import design
 from citemesh.experiments.papers.feature_engineering.design import ALL, AUTHORED, WITH_MTI, Labels
 from citemesh.experiments.papers.feature_engineering.folds import Fold, Trial
 from citemesh.experiments.running import Run
 from citemesh.features.space import Blocks
-from citemesh.parallel import run_tasks
+from citemesh.runtime.tasks import run_tasks
 from citemesh.per_heading.fitting import identities
 from citemesh.per_heading.headings import assignments, choose_headings
 from citemesh.per_heading.settings import LearnerSettings

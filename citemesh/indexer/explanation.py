@@ -1,0 +1,151 @@
+"""Why the default model suggested each heading, read from the signals that it scored."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from citemesh.runtime.errors import ModelError
+from citemesh.indexer.model import Indexer
+from citemesh.indexer.steps import citing_words
+from citemesh.model.base import Model, Scores
+from citemesh.store import sql_files
+from citemesh.store.database import Database
+from citemesh.store.sealed import SealedDatabase
+from citemesh.store.selection import DocIds
+from citemesh.store.warehouse_file import reading
+from citemesh.features.matrices import row_numbers
+
+_BLOCK_DOCUMENTS = 32
+_KEYS = ["doc_id", "descriptor_ui"]
+
+
+class Explanations(NamedTuple):
+    headings: pl.DataFrame  # doc_id, descriptor_ui, reason, evidence
+    texts: pl.DataFrame  # doc_id, paragraphs
+
+
+def can_explain(model: Model) -> bool:
+    return isinstance(model, Indexer)
+
+
+@contextmanager
+def explaining(
+    model: Model, warehouse: Database, doc_ids: DocIds
+) -> Iterator[tuple[Scores, Callable[[pl.DataFrame], Explanations]]]:
+    """The documents' scores, and a function that explains some of them."""
+    if not isinstance(model, Indexer):
+        raise ModelError(
+            "only the default kind of model keeps its evidence; leave out --explain and HTML, "
+            "or train a model without --learner"
+        )
+    with model.working_on(warehouse, doc_ids) as (scratch, vectors):
+        yield (
+            model.scores_in(scratch),
+            partial(_explain, model, scratch, doc_ids, vectors),
+        )
+
+
+def _explain(
+    model: Indexer,
+    scratch: SealedDatabase,
+    doc_ids: DocIds,
+    vectors: sparse.csr_array,
+    suggestions: pl.DataFrame,
+) -> Explanations:
+    explained = suggestions.select(_KEYS).join(model.labels, on="descriptor_ui").sort("doc_id")
+    scratch.store("explained", explained)
+    scratch.store("contributions", contributions(explained, doc_ids, vectors, model.svms.weights))
+    scratch.run("training/drop_unexplained_text")
+    # The model's own SQL wins, so that evidence is found as its signals were.
+    scratch.definitions = {**sql_files.layers("text", "explanation"), **scratch.definitions}
+    _find_passages(scratch, model.lookups.contexts)
+    scratch.build("evidence", "explained_texts")
+    headings = scratch.frame("from evidence").select(*_KEYS, evidence=pl.struct(pl.exclude(_KEYS)))
+    reasons = pl.Series("reason", map(reason, headings["evidence"].to_list()), pl.String)
+    return Explanations(headings.insert_column(2, reasons), scratch.frame("from explained_texts"))
+
+
+def _find_passages(scratch: SealedDatabase, citing_warehouse: Path | None) -> None:
+    """Passages count as evidence only if the model read them."""
+    script = sql_files.script("model/explanation/supporting_stems")
+    if citing_warehouse and (stems := scratch.arrow(script)):
+        with (
+            reading(citing_warehouse) as warehouse,
+            citing_words(scratch, warehouse) as citing,
+            citing.registered(supporting_stems=stems),
+        ):
+            passages = citing.arrow(sql_files.script("lookups/passage_evidence"))
+        scratch.store("found_passages", passages)
+    else:
+        scratch.run("model/explanation/no_passage_evidence")
+
+
+def contributions(
+    pairs: pl.DataFrame, doc_ids: DocIds, vectors: sparse.csr_array, weights: sparse.csr_array
+) -> pl.DataFrame:
+    """Each feature's value times its weight, for (doc_id, label_id) pairs in document order.
+
+    With the heading's bias, a pair's rows add up to its SVM's score.
+    """
+    rows, labels = row_numbers(pairs, doc_ids), pairs["label_id"].to_numpy()
+    cells = vectors[rows].tocoo()
+    products = np.zeros(cells.nnz, np.float32)
+    # Looking up single weights is slow, so each few documents get a dense corner of the matrix.
+    bounds = np.searchsorted(
+        rows[cells.row], range(_BLOCK_DOCUMENTS, len(doc_ids), _BLOCK_DOCUMENTS)
+    )
+    for block in np.split(np.arange(cells.nnz), bounds):
+        features, feature_nos = np.unique(cells.col[block], return_inverse=True)
+        wanted, label_nos = np.unique(labels[cells.row[block]], return_inverse=True)
+        corner = weights[features][:, wanted].toarray()
+        products[block] = cells.data[block] * corner[feature_nos, label_nos]
+    return pl.DataFrame(
+        {
+            "doc_id": doc_ids[rows[cells.row]],
+            "label_id": labels[cells.row],
+            "column_no": cells.col,
+            "weight": products,
+        }
+    ).filter(pl.col("weight") != 0)
+
+
+def reason(evidence: Mapping[str, Any]) -> str:
+    """The evidence in a line."""
+    clauses = []
+    if matches := evidence["matches"]:
+        clauses.append(
+            f"Named in the {_joined([m['part'] for m in matches])} as {_quoted(matches)}"
+        )
+    if words := evidence["scattered_words"]:
+        clauses.append(f"Words of its name or a synonym: {_quoted(words, 6)}")
+    if terms := evidence["terms"]:
+        clauses.append(f"Weightiest terms: {', '.join(term['text'] for term in terms[:3])}")
+    if count := evidence["count_similar_carrying"]:
+        clauses.append(f"Given to {count} of the {evidence['count_similar']} most similar articles")
+    if count := evidence["count_cited_carrying"]:
+        clauses.append(f"Given to {count} of the papers it cites")
+    if passages := evidence["citing_passages"]:
+        clauses.append(f"A citing article uses “{'”, “'.join(passages[0]['words'])}”")
+    fallback = (
+        "Nothing in the text names it; in training it often went with such words and headings"
+    )
+    return ". ".join(clauses or [fallback]) + "."
+
+
+def _quoted(places: list[dict[str, Any]], most: int = 3) -> str:
+    spellings: dict[str, str] = {}
+    for place in places:
+        if not any(earlier in place["text"].lower() for earlier in spellings):
+            spellings[place["text"].lower()] = place["text"]
+    return ", ".join(f"“{text}”" for text in list(spellings.values())[:most])
+
+
+def _joined(words: list[str]) -> str:
+    *others, last = dict.fromkeys(words)
+    return f"{', '.join(others)} and {last}" if others else last

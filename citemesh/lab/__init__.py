@@ -1,1 +1,0 @@
-"""Keeping research honest: recorded runs, frozen splits, and paired comparisons."""

@@ -1,0 +1,1 @@
+"""What every layer needs: errors, progress, limits, files, and one way to run tasks."""

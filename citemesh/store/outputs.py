@@ -1,0 +1,50 @@
+"""Files beside the warehouse, shown as temporary views.
+
+Only ingest writes to the warehouse. All else that is worth querying goes into Parquet files in a
+folder beside it. `sql/scripts/beside/NAME.sql` defines the view NAME, and reads `NAME/*.parquet` as
+`stored_NAME`. That has the further column `filename`, and no other while there are no files.
+"""
+
+import glob
+from pathlib import Path
+
+from citemesh.runtime.errors import QueryError
+from citemesh.store import sql_files
+from citemesh.store.database import Database, quoted
+
+
+def output_folder(warehouse: Database, name: str) -> Path | None:
+    """None for a warehouse in memory."""
+    path = warehouse.value(
+        "select path from duckdb_databases() where database_name = current_database()"
+    )
+    return Path(path).parent / name if path else None
+
+
+def show_outputs(warehouse: Database) -> None:
+    """Create the views. A relation of the user's own keeps its name."""
+    taken = {name.lower() for (name,) in warehouse.rows("show tables")}
+    for name, sql in sql_files.layer("beside").items():
+        if name not in taken:
+            _show_stored(warehouse, name)
+            warehouse.execute(sql)
+
+
+def _show_stored(warehouse: Database, name: str) -> None:
+    folder = output_folder(warehouse, name)
+    files = sorted(folder.glob("[!.]*.parquet")) if folder else []  # Drafts start with a dot.
+    view = f"create or replace temp view {quoted(f'stored_{name}')} as"
+    variable = f"files_of_{name}"
+    if not files:
+        warehouse.execute(f"{view} select '' as filename limit 0")
+        return
+    warehouse.set_variable(variable, [glob.escape(str(file)) for file in files])
+    try:
+        warehouse.execute(
+            f"{view} from read_parquet(getvariable('{variable}'), "
+            "union_by_name = true, filename = true, hive_partitioning = false)"
+        )
+    except QueryError as error:
+        # Only a query that reads these files need fail.
+        warehouse.set_variable(variable, f"{error}; move that file out of {folder}")
+        warehouse.execute(f"{view} select '' as filename where error(getvariable('{variable}'))")

@@ -1,0 +1,1 @@
+"""Concepts, their names, trees and editions."""

@@ -1,0 +1,1 @@
+"""The jobs that users ask for: ingest, train, predict, evaluate and compare."""

@@ -1,0 +1,122 @@
+"""From labelled documents in a warehouse to a model."""
+
+import datetime
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from citemesh.runtime.errors import InputError, WarehouseError
+from citemesh.features.families import FeatureNames, choose_families
+from citemesh.indexer.settings import FAST, Settings
+from citemesh.indexer.work_folder import Shelf
+from citemesh.workflows import splits
+from citemesh.workflows.runs import RunRecord
+from citemesh.model.base import Model
+from citemesh.per_heading.settings import LearnerSettings
+from citemesh.runtime.progress import Progress, silent
+from citemesh.store import sql_files
+from citemesh.store.database import Database
+from citemesh.store.selection import DocIds, select_documents
+
+MIN_DOCUMENTS = 20
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What to train. With a learner, `top` or `headings`, that is one classifier per heading."""
+
+    where: str | None = None
+    split: str | None = None
+    features: FeatureNames | None = None
+    learner: str | None = None
+    top: int | None = None
+    headings: Sequence[str] = ()
+    settings: Settings | LearnerSettings | None = None
+    is_fast: bool = False
+    with_cited_headings: bool = False
+
+    @property
+    def is_per_heading(self) -> bool:
+        has_headings = self.top is not None or bool(self.headings)
+        if self.learner and self.learner.lower() == "default":
+            if has_headings:
+                raise InputError("the default model learns every heading; leave out --top")
+            return False
+        return bool(self.learner) or has_headings
+
+
+def train(
+    warehouse: Database, recipe: Recipe, shelf: Shelf, progress: Progress = silent
+) -> tuple[Model, RunRecord]:
+    if recipe.is_fast and (recipe.is_per_heading or recipe.settings):
+        raise InputError("--fast is a setting of the default model; leave out one or the other")
+    if recipe.with_cited_headings and recipe.is_per_heading:
+        raise InputError("--cited-headings is for the default kind of model; leave it out")
+    where = splits.condition(warehouse, recipe.split, "train", recipe.where)
+    doc_ids = select_documents(warehouse, where, labelled=True)
+    record = RunRecord(warehouse, "train", where, doc_ids)
+    corpus = warehouse.frame(sql_files.script("training/corpus_summary")).row(0, named=True)
+    if corpus["count_distinct_texts"] < MIN_DOCUMENTS:
+        cure = "widen --where or load more" if where else "load more with `citemesh ingest`"
+        raise WarehouseError(
+            f"too few labelled documents: training needs {MIN_DOCUMENTS} different texts with "
+            f"MeSH headings and found {corpus['count_distinct_texts']}; {cure}"
+        )
+    fit = _fit_per_heading if recipe.is_per_heading else partial(_fit_default, shelf)
+    model = fit(warehouse, doc_ids, recipe, progress)
+    split = recipe.split and splits.parse_split(warehouse, recipe.split, "train")[0]
+    model.card = {
+        "trained_at": datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
+        **{key: record.facts[key] for key in ("citemesh_version", "run_id", "data_fingerprint")},
+        "trained_on": {"where": where, "split": split, **corpus},
+        **model.card,
+    }
+    return model, record
+
+
+def save_run(record: RunRecord, model: Model, folder: Path) -> None:
+    card = model.card
+    record.save(
+        str(folder.absolute()),
+        card["settings"] | {"headings": model.scope},
+        card["held_out"],
+        micro_f=card["held_out"]["micro_f"],
+        **{key: card[key] for key in ("learner", "features", "sql_digest")},
+    )
+
+
+def _fit_default(
+    shelf: Shelf, warehouse: Database, doc_ids: DocIds, recipe: Recipe, progress: Progress
+) -> Model:
+    from citemesh.indexer.fitting import fit_indexer
+
+    settings = recipe.settings or (FAST if recipe.is_fast else Settings())
+    if not isinstance(settings, Settings):
+        raise InputError("LearnerSettings are for one classifier per heading; name a learner")
+    weighted = [f"{label}:{weight:f}" for label, weight in settings.families.items()]
+    choice = choose_families(warehouse, weighted if recipe.features is None else recipe.features)
+    settings = replace(settings, families=choice.weights)
+    if recipe.with_cited_headings:
+        settings = replace(settings, cited_headings=True)
+    model = fit_indexer(warehouse, doc_ids, shelf, settings, choice, progress)
+    digest = sql_files.digest({**sql_files.layer("learning"), **model.definitions})
+    model.card |= {"learner": "default", "features": [*choice.weights], "sql_digest": digest}
+    return model
+
+
+def _fit_per_heading(
+    warehouse: Database, doc_ids: DocIds, recipe: Recipe, progress: Progress
+) -> Model:
+    from citemesh.per_heading.fitting import fit_per_heading, learner_named
+    from citemesh.per_heading.headings import choose_headings
+
+    settings = recipe.settings or LearnerSettings()
+    if not isinstance(settings, LearnerSettings):
+        raise InputError("these Settings are the default model's; give a learner LearnerSettings")
+    learner = learner_named(recipe.learner or "svm-f")
+    choice = choose_families(warehouse, "unigrams" if recipe.features is None else recipe.features)
+    headings = choose_headings(warehouse, doc_ids, recipe.top, recipe.headings)
+    model = fit_per_heading(warehouse, doc_ids, choice, learner, headings, settings, progress)
+    model.card |= {"features": [*choice.weights], "sql_digest": choice.sql_digest()}
+    return model
