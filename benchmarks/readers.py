@@ -20,11 +20,11 @@ import pyarrow.parquet as pq
 import xlsxwriter
 
 from benchmarks import harness
-from citemesh.runtime.progress import silent
 from citemesh.readers import units
 from citemesh.readers.batches import Batch
 from citemesh.readers.format import ReadOptions
 from citemesh.readers.sources import find_sources
+from citemesh.runtime.progress import silent
 
 SIZES = (100, 20_000)  # Records.
 
@@ -33,7 +33,7 @@ Writer = Callable[[Path, int], object]
 
 
 def read(path: Path) -> list[Batch]:
-    with mock.patch.object(units, "map_in_processes", map):
+    with mock.patch.object(units, "_in_workers", map):
         found = units.read_units(find_sources([path]), ReadOptions(), silent)
         return [batch for unit in found for batch in unit.batches]
 

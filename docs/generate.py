@@ -71,7 +71,7 @@ def schema_page() -> Iterator[str]:
     described = {entry["name"]: entry for entry in entries.iter_rows(named=True)}
     for layer, title in _LAYERS.items():
         yield from [f"## {title}", ""]
-        names = [name for name in sorted(sql_files.layer(layer)) if name in described]
+        names = [name for name in sorted(sql_files.warehouse(layer)) if name in described]
         for entry in map(described.get, names):
             if entry["parameters"] is None:
                 yield from _relation(entry)

@@ -10,8 +10,8 @@ def _():
     import marimo as mo
     import polars as pl
 
-    from citemesh.writers.charts import BLUE, bars
     from citemesh.notebook_support import need, notebook_warehouse, shown_errors, table
+    from citemesh.writers.charts import BLUE, bars
 
     return BLUE, alt, bars, mo, need, notebook_warehouse, pl, shown_errors, table
 

@@ -11,7 +11,6 @@ def _():
     import marimo as mo
     import polars as pl
 
-    from citemesh.writers import charts
     from citemesh.notebook_support import (
         evidence_view,
         need,
@@ -20,6 +19,7 @@ def _():
         shown_errors,
         table,
     )
+    from citemesh.writers import charts
 
     return (
         charts,

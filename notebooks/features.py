@@ -13,8 +13,8 @@ def _():
     import marimo as mo
     import polars as pl
 
-    from citemesh.writers.charts import bars
     from citemesh.notebook_support import need, notebook_warehouse, shown_errors, table
+    from citemesh.writers.charts import bars
 
     return (
         Path,

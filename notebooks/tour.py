@@ -9,8 +9,8 @@ def _():
     import altair as alt
     import marimo as mo
 
-    from citemesh.writers.charts import BLUE, bars
     from citemesh.notebook_support import need, notebook_warehouse, shown_errors, table
+    from citemesh.writers.charts import BLUE, bars
 
     return BLUE, alt, bars, mo, need, notebook_warehouse, shown_errors, table
 

@@ -5,11 +5,11 @@ import io
 import pytest
 import xlsxwriter
 
-from citemesh.runtime.errors import InputError
-from citemesh.runtime.progress import silent
 from citemesh.readers.format import ReadOptions
 from citemesh.readers.sources import find_sources
 from citemesh.readers.units import read_units
+from citemesh.runtime.errors import InputError
+from citemesh.runtime.progress import silent
 
 
 def read(path, kind="record", **options):

@@ -15,8 +15,8 @@ from corpus import article, article_set, deletion, json_lines, labelled_records,
 
 import citemesh
 from citemesh.model import folder
-from citemesh.store import warehouse_file
 from citemesh.store import articles as stored_articles
+from citemesh.store import warehouse_file
 
 SPECIMENS = Path(__file__).parent / "specimens"
 CURRENT = SPECIMENS / f"warehouse-{warehouse_file.FORMAT_VERSION}-model-{folder.FORMAT_VERSION}.txz"
@@ -65,7 +65,9 @@ def write_specimen():
         Path(name).write_text(text, "utf-8")
     warehouse = citemesh.open_warehouse("citemesh.duckdb")
     warehouse.ingest(sources)
-    stored_articles.freeze_set(warehouse.path, "seeds", "a list of ids", [stored_articles.Article(2)])
+    stored_articles.freeze_set(
+        warehouse.path, "seeds", "a list of ids", [stored_articles.Article(2)]
+    )
     with warehouse_file.writing(warehouse.path) as database:
         database.execute("create table users_table as select 2 as pmid, 'kept' as note")
         database.execute(

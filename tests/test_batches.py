@@ -13,7 +13,7 @@ def test_training_in_many_batches_learns_the_same(warehouse, load, monkeypatch):
     monkeypatch.setattr(batches, "_BATCH_WORDS", 40 * batches._WORDS_PER_DOCUMENT)
     batched = warehouse.train(model="batched").model
     for name in ("vocabulary", "label_signals", "cue_statistics", "phrase_stems"):
-        assert batched.tables[name].equals(whole.tables[name]), name
+        assert batched.parts[name].equals(whole.parts[name]), name
     assert batched.svms.weights.toarray() == pytest.approx(whole.svms.weights.toarray(), abs=1e-5)
     assert batched.card["held_out"]["count_documents"] == whole.card["held_out"]["count_documents"]
 
@@ -39,9 +39,9 @@ def test_documents_past_the_samples_still_teach_the_svms_and_are_neighbours(ware
     settings = replace(FAST, ranker_documents=100, statistics_documents=150, max_features=200)
     trained = warehouse.train(settings=settings)
     model = trained.model
-    assert model.tables["fold_sizes"]["count_documents"].to_pylist() == [150]
-    assert model.index.shape == (200, 300)
-    assert len(set(model.index.indices)) == 300
+    assert model.parts["fold_sizes"]["count_documents"].to_pylist() == [150]
+    assert model.parts["neighbour_index"].shape == (200, 300)
+    assert len(set(model.parts["neighbour_index"].indices)) == 300
     carried = warehouse.sql("select descriptor_ui, count(*) from headings group by all order by 1")
     assert model.heading_counts.rows() == carried.rows()
     assert trained.card["held_out"]["micro_f"] > 0.85

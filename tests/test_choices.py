@@ -52,7 +52,7 @@ def test_check_tags_are_left_out(model, monkeypatch):
     ("options", "cause"),
     [
         ("--limit 0", "leaves no heading"),
-        ("--threshold 50", "no probability"),
+        ("--threshold 50", "no score"),
         ("--threshold 0.5 --preset recall", "give only one"),
         ("--exclude Humanz", "knows no heading"),
         ("--exclude-subtree C14.28", "knows no heading"),

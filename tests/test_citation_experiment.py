@@ -14,9 +14,9 @@ from citemesh.experiments.papers.citation_contexts.features import Features
 from citemesh.experiments.papers.citation_contexts.scores import Outcome
 from citemesh.experiments.papers.citation_contexts.trials import Trials
 from citemesh.experiments.running import Run
+from citemesh.features.matrices import sealed_for
 from citemesh.scoring.significance import bootstrap, wilcoxon
 from citemesh.store import warehouse_file
-from citemesh.store.sealed import SealedDatabase, built_in_definitions
 
 
 def cited_corpus(count):
@@ -75,8 +75,8 @@ def test_held_out_labels_change_no_prediction(load, warehouse, tmp_path):
         with warehouse_file.reading(warehouse.path) as database:
             corpus, _ = read_corpora(database, None, Settings())
             run = Run(database, None, Settings(), Cells(tmp_path, "0", is_fresh=True), None)
-            with SealedDatabase(built_in_definitions()) as scratch:
-                trials = Trials(run, corpus, Features(database, scratch, corpus, Settings()))
+            with sealed_for(database, corpus.doc_ids) as sealed:
+                trials = Trials(run, corpus, Features(database, sealed, corpus, Settings()))
                 return corpus.doc_ids[corpus.is_held_out], trials.outcome(score_tables.BEST, True)
 
     records, review = cited_corpus(90)

@@ -237,11 +237,9 @@ def test_the_paper_s_weight_of_the_discussion():
             from range(186 + 85) as _(n)
         """,
     }
-    with SealedDatabase(sql_files.layers("text", "citations")) as scratch:
-        for name, query in given.items():
-            scratch.store(name, scratch.arrow(query))
-        scratch.build("section_weights")
-        weights = dict(scratch.rows("select section, round(weight, 2) from section_weights"))
+    tables = {name: f"create table {name} as {query}" for name, query in given.items()}
+    with SealedDatabase(sql_files.warehouse("text", "citations") | tables) as sealed:
+        weights = dict(sealed.query("select section, round(weight, 2) from section_weights").rows())
     assert (weights["discussion"], weights["results"]) == (0.27, 0)
 
 

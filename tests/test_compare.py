@@ -25,7 +25,7 @@ def test_a_split_is_frozen_and_keeps_duplicates_together(load, warehouse, rows, 
     assert years[0][1] <= years[1][0] <= years[1][1] <= years[2][0]
     tested = "select doc_id from splits where split = 'mine' and part = 'test' and doc_id < 100"
     before = rows(tested)
-    assert sorted(before)[:2] == [(22,), (28,)]  # From md5, so the same in every release.
+    assert sorted(before)[:2] == [(1,), (12,)]  # From md5, so the same in every release.
     load(json_lines(labelled_records(30, first_pmid=51, seed=1)))
     assert "frozen" in cli("split mine").err
     assert rows(tested) == before

@@ -12,9 +12,9 @@ import pytest
 from corpus import json_lines, labelled_records, mesh_xml
 
 import citemesh
-from citemesh.workflows.ingest import ingest
 from citemesh.store import sql_files, warehouse_file
 from citemesh.store.database import Database
+from citemesh.workflows.ingest import ingest
 
 ALL_SQL = {path: path.read_text("utf-8") for path in sql_files.SQL_ROOT.rglob("*.sql")}
 

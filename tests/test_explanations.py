@@ -6,6 +6,7 @@ import polars as pl
 import pytest
 from cited_corpus import CITING_SENTENCES, cited  # noqa: F401
 
+from citemesh.features.inputs import in_warehouse
 from citemesh.indexer.explanation import contributions
 from citemesh.store import warehouse_file
 from citemesh.writers.evidence_page import page_pieces
@@ -59,12 +60,13 @@ def test_the_terms_add_up_to_the_score_that_the_ranker_saw(trained):
     indexer, doc_ids = trained.model.model, np.arange(301, 361)
     with (
         warehouse_file.reading(trained.warehouse.path) as database,
-        indexer.working_on(database, doc_ids) as (scratch, vectors),
+        indexer.batch(in_warehouse(database, doc_ids)) as batch,
     ):
-        seen = scratch.frame("from svm_scores where svm_score is not null order by doc_id")
-    terms = contributions(seen, doc_ids, vectors, indexer.svms.weights)
+        seen = batch.query("from svm_scores where svm_score is not null order by doc_id")
+        vectors = batch.get("vector_matrix")
+    terms = contributions(seen, doc_ids, vectors, indexer.parts["svm_weights"])
     summed = seen.join(terms.group_by("doc_id", "label_id").sum(), on=["doc_id", "label_id"])
-    biases = indexer.svms.biases[summed["label_id"].to_numpy()]
+    biases = indexer.parts["svm_biases"][summed["label_id"].to_numpy()]
     assert summed["doc_id"].n_unique() == 60
     assert summed["weight"].to_numpy() + biases == pytest.approx(summed["svm_score"], abs=1e-4)
 

@@ -12,9 +12,9 @@ from sklearn.svm import LinearSVC
 
 import citemesh
 from citemesh.features import matrices as vectors
-from citemesh.runtime.errors import InputError
 from citemesh.features import space
 from citemesh.features.families import built_in_families
+from citemesh.runtime.errors import InputError
 
 EXTRA_TERMS = [
     ("D900011", "Mitogen-Activated Protein", "D08.811", ["MAP"]),

@@ -7,10 +7,10 @@ import pytest
 from articles import jats, pub_id, section
 from corpus import article, article_set
 
-from citemesh.runtime.errors import InputError
 from citemesh.readers.format import Chunk
 from citemesh.readers.formats import jats as reader
 from citemesh.readers.items import MARKER_END, MARKER_START, Author, Reference
+from citemesh.runtime.errors import InputError
 
 FIVE = [101, 102, 103, 104, 105]
 

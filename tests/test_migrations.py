@@ -12,7 +12,7 @@ from corpus import article, article_set, json_lines
 from stored_formats import SPECIMENS
 
 import citemesh
-from citemesh.store import migrations, warehouse_file
+from citemesh.store import migrations, sql_files, warehouse_file
 
 LATER_STEPS = {
     "901_shouts": """
@@ -42,9 +42,13 @@ def released(tmp_path, warehouse):
 
 
 def release_later(monkeypatch, steps):
-    definitions = warehouse_file._definitions() | LATER_DEFINITIONS
+    definitions = sql_files.warehouse() | LATER_DEFINITIONS
     steps = {**migrations.steps(), **steps}
-    monkeypatch.setattr(warehouse_file, "_definitions", lambda: definitions)
+    monkeypatch.setattr(
+        sql_files,
+        "warehouse",
+        lambda *layers, now=sql_files.warehouse: now(*layers) if layers else definitions,
+    )
     monkeypatch.setattr(migrations, "steps", lambda: steps)
 
 
@@ -60,8 +64,8 @@ def test_readers_see_what_the_steps_will_leave(released, load, rows, monkeypatch
     before = released.read_bytes()
     previewed = [rows(query) for query in queries]
     assert previewed[0] == [("NO IDENTIFIER!", 3, None)]
-    with warehouse_file.reading(released) as database, database.twin() as twin:
-        assert twin.rows("from shouts") == previewed[0]
+    with warehouse_file.reading(released) as database:
+        assert database.rows("from shouts") == previewed[0]
     assert released.read_bytes() == before
     for digest in ("one", "another"):  # A step runs once, however often the views are renewed.
         monkeypatch.setattr(warehouse_file, "_sql_digest", digest.lower)
@@ -88,7 +92,8 @@ def test_a_failing_step_undoes_all(released, load, monkeypatch):
 def test_a_kill_leaves_the_old_format_or_the_new(released, load, rows, is_committed):
     script = f"""if True:
         import os, pathlib
-        from citemesh.store import database, warehouse_file
+        from citemesh.store import sql_files
+from citemesh.store import database, warehouse_file
         execute = database.Database.execute
         def execute_or_die(self, sql, parameters=None):
             if sql != "commit" or {is_committed}:

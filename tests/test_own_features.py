@@ -4,8 +4,8 @@ import pytest
 from corpus import json_lines, labelled_records, mesh_xml
 
 import citemesh
-from citemesh.runtime.errors import InputError
 from citemesh.indexer.settings import FAST
+from citemesh.runtime.errors import InputError
 from citemesh.store import warehouse_file
 
 LENGTHS = "select doc_id, 'length' as feature, length(title) / 2 as value from documents"
@@ -45,10 +45,10 @@ def test_a_file_as_people_write_it_keeps_its_values(trained, write, text):
         ("select doc_id, descriptor_ui as feature, 1 as value from headings", "labels"),
         ("from documents, citemesh.main.record_headings", "labels"),
         ("from training_labels", "labels"),
-        ("from related_documents", "does not exist"),
-        ("select p.* from prc_headings as p, query_table('related_documents')", "fails"),
+        ("from related_documents", "labels"),
+        ("select p.* from prc_headings as p, query_table('related_documents')", "reach"),
         ("select doc_id, publication_types[1] as feature, 1 as value from documents", "fails"),
-        ("from read_csv('mine.sql')", "fails"),
+        ("from read_csv('mine.sql')", "reach"),
     ],
 )
 def test_a_wrong_file_gets_one_line(trained, write, text, cause):

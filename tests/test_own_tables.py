@@ -4,8 +4,8 @@ import pytest
 from corpus import json_lines, labelled_records, mesh_xml
 
 import citemesh
-from citemesh.runtime.errors import InputError
 from citemesh.features.own_tables import lookup_list
+from citemesh.runtime.errors import InputError
 from citemesh.store import warehouse_file
 
 

@@ -84,7 +84,8 @@ def test_a_worker_leaves_standard_input_alone():
 def test_ingest_starts_its_workers_early_and_once(cli, write, monkeypatch):
     started = []
     monkeypatch.setattr(
-        "citemesh.runtime.workers.Worker", lambda preload: started.append(preload) or Worker(preload)
+        "citemesh.runtime.workers.Worker",
+        lambda preload: started.append(preload) or Worker(preload),
     )
     for first in (100, 200):
         records = labelled_records(12, first_pmid=first)

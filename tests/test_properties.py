@@ -12,8 +12,8 @@ from corpus import article, article_set, deletion, json_lines
 from hypothesis import HealthCheck, Phase, example, given, settings
 from hypothesis import strategies as st
 
-from citemesh.workflows.ingest import ingest
 from citemesh.store import sql_files, warehouse_file
+from citemesh.workflows.ingest import ingest
 
 seeded = settings(
     max_examples=int(os.environ.get("CITEMESH_EXAMPLES", "6")),
@@ -118,7 +118,7 @@ def loaded():
     with warehouse_file.in_memory() as database:
         tables_of_data = [
             table
-            for table in sql_files.layer("schema")
+            for table in sql_files.warehouse("schema")
             if not database.value(f"select count(*) from {table}")
         ]
         yield load

@@ -15,10 +15,10 @@ from corpus import article, article_set, mesh_xml
 
 import citemesh
 from benchmarks import harness, kills
-from citemesh.runtime import tasks as parallel
 from citemesh.model import folder
-from citemesh.store import sql_files, warehouse_file
+from citemesh.runtime import tasks as parallel
 from citemesh.runtime.workers import Worker
+from citemesh.store import sql_files, warehouse_file
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 
@@ -102,7 +102,7 @@ def test_a_workers_error_and_its_death_reach_the_caller():
         worker.call(int, "x")
     with pytest.raises(citemesh.CitemeshError, match="a worker process died"):
         worker.call(os._exit, 1)
-    assert list(parallel.map_in_processes(abs, range(-20, 0))) == list(range(20, 0, -1))
+    assert list(parallel.run_tasks(abs, range(-20, 0), kind="python")) == list(range(20, 0, -1))
 
 
 @contextlib.contextmanager
@@ -240,9 +240,13 @@ def test_views_of_another_release_are_not_used(tamper, warehouse, rows, load):
 
 def test_a_users_view_is_not_replaced_by_a_new_built_in_one(tamper, cli, write, monkeypatch):
     tamper("create view mine as select 7")
-    definitions = sql_files.layers(*sql_files.WAREHOUSE_LAYERS)
+    definitions = sql_files.warehouse()
     definitions["mine"] = "create or replace view mine as select 8"
     with monkeypatch.context() as patch:
-        patch.setattr(warehouse_file, "_definitions", lambda: definitions)
+        patch.setattr(
+            sql_files,
+            "warehouse",
+            lambda *layers, now=sql_files.warehouse: now(*layers) if layers else definitions,
+        )
         assert "needs the name `mine`" in cli("ingest", write("2.xml", article_set())).err
     assert "7" in cli("sql 'from mine'").out

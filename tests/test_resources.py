@@ -3,9 +3,9 @@ from corpus import json_lines, labelled_records, mesh_xml
 
 import citemesh
 from citemesh.indexer.settings import FAST
-from citemesh.indexer.work_folder import temporary_shelf
-from citemesh.runtime.tasks import run_tasks
+from citemesh.indexer.work_folder import work_folder
 from citemesh.runtime.resources import count_cores, memory_bytes
+from citemesh.runtime.tasks import run_tasks
 from citemesh.store.batches import count_batch_threads
 
 
@@ -47,12 +47,12 @@ def test_the_model_does_not_depend_on_the_limits(warehouse, load):
     assert models[0] == models[1]
 
 
-def test_a_shelf_goes_with_its_training_or_with_the_next(tmp_path):
+def test_a_work_folder_goes_with_its_training_or_with_the_next(tmp_path):
     killed = tmp_path / ".citemesh-training-killed"
     killed.mkdir()
     (killed / "in-use").touch()
-    with temporary_shelf(tmp_path / "model") as running, temporary_shelf(tmp_path / "other"):
-        assert running.folder.exists() and not killed.exists()
+    with work_folder(tmp_path / "model") as running, work_folder(tmp_path / "other"):
+        assert running.exists() and not killed.exists()
     assert not list(tmp_path.iterdir())
 
 
@@ -68,7 +68,7 @@ def test_rows_copied_in_pieces_give_the_same_matrix(trained, monkeypatch):
 
     whole = matrices()
     monkeypatch.setattr("citemesh.store.database._PIECE_ROWS", 100)
-    monkeypatch.setattr("citemesh.store.sealed._DOCUMENTS_AT_ONCE", 10)
+    monkeypatch.setattr("citemesh.features.inputs._DOCUMENTS_AT_ONCE", 10)
     assert matrices() == whole
 
 
@@ -80,7 +80,7 @@ def test_a_query_that_cannot_spill_names_the_option(trained, cli, monkeypatch):
 
 def test_a_matrix_beyond_the_memory_is_refused_but_can_be_counted(trained, cli, monkeypatch):
     matrix = trained.warehouse.features("unigrams:tiab").matrix
-    monkeypatch.setattr("citemesh.features.space.memory_bytes", lambda: 10 * matrix.nnz)
+    monkeypatch.setattr("citemesh.features.matrices.memory_bytes", lambda: 10 * matrix.nnz)
     outcome = cli("train --learner svm --features unigrams:tiab", *trained.options[:2])
     assert "the matrix does not fit" in outcome.err
     [counted] = trained.warehouse.families("unigrams:tiab", sample=0).to_dicts()

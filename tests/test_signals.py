@@ -5,10 +5,12 @@ from math import log, sqrt
 import polars as pl
 import pytest
 
-from citemesh.store.sealed import SealedDatabase, built_in_definitions
+from citemesh.indexer.pipeline import Pipeline
+from citemesh.store.sealed import SealedDatabase
 
 # Three training documents: rows 0 and 1 in fold 0, row 2 in fold 1. Fold 2 is for new documents.
 TRAINING = {
+    "model_settings": ("count_folds count_neighbours max_features min_documents", [(2, 2, 3, 2)]),
     "training_documents": (
         "row_no doc_id fold pmid doi text_key year journal_key title",
         [
@@ -55,17 +57,14 @@ NAME_WORDS = {
 
 def worked(relation, query, **tables):
     """The rows of `query` once `relation` is built from the given tables and the training set."""
-    with SealedDatabase(built_in_definitions()) as scratch:
-        scratch.set_variable("count_folds", 2)
-        scratch.set_variable("count_neighbours", 2)
-        for name, (columns, rows) in {**TRAINING, **tables}.items():
-            if name != relation:
-                scratch.store(name, pl.DataFrame(rows, columns.split(), orient="row"))
-        scratch.set_variable("max_features", 3)
-        scratch.build("training_pairs")
-        scratch.store("neighbour_labels", scratch.table("training_pairs"))
-        scratch.build(relation)
-        return scratch.rows(f"from {relation} select {query} order by all")
+    given = {
+        name: pl.DataFrame(rows, columns.split(), orient="row").to_arrow()
+        for name, (columns, rows) in {**TRAINING, **tables}.items()
+        if name != relation
+    }
+    with SealedDatabase(Pipeline.built_in([], {}).graph(), given) as sealed:
+        sealed.give(neighbour_labels=sealed.get("training_pairs"))
+        return sealed.query(f"from {relation} select {query} order by all").rows()
 
 
 def close_to(*rows):
@@ -185,7 +184,13 @@ def test_cited_papers_vote_by_pmid_or_doi_but_never_the_document_itself():
         [(1, 1, None, "10.1/a"), (1, 2, 12, None), (1, 3, 11, None)],
     )
     scored = ("doc_id text_key", [(1, 101)])
-    found = worked("cited_votes", "*", citations=citations, scored_documents=scored)
+    found = worked(
+        "cited_votes",
+        "*",
+        citations=citations,
+        scored_documents=scored,
+        added_papers=("doc_id row_no cited_id descriptor_uis", [(2, -1, 5, "")]),
+    )
     assert found == close_to((1, 0, 1 / 3), (1, 1, 2 / 3))
 
 
@@ -196,7 +201,7 @@ def test_the_shortlist_keeps_the_best_scores_and_all_that_is_named():
         svm_scores=("doc_id label_id svm_score", [(1, label, -label / 1) for label in range(60)]),
         neighbour_votes=("doc_id label_id votes", [(1, 55, 0.1)]),
         cue_votes=("doc_id label_id best_cue", [(1, 56, 0.3), (1, 57, 0.2)]),
-        named_labels=("doc_id label_id", [(1, 58)]),
+        proposed_labels=("doc_id label_id", [(1, 58)]),
     )
     assert [label for (label,) in found] == [*range(50), 55, 56, 58]
 
@@ -220,7 +225,7 @@ def test_second_signals_see_parents_children_and_company():
 
     assert worked(
         "second_signals",
-        "label_id, parent_score, child_score, best_company, branch_score where label_id < 2",
+        "label_id, parent_score, child_score, best_co_heading, branch_score where label_id < 2",
         label_relatives=("label_id relative_id distance", [(0, 1, 1)]),
         label_corrections=("fold label_id correction", [(2, 0, 0.0)]),
         name_coverage=("doc_id label_id name_length", [(0, 0, 0)]),

@@ -6,11 +6,11 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
-from citemesh.learners.cut_off import best_cut_off
 from citemesh.learners.neighbours import nearest
 from citemesh.learners.svm import Svms, SvmSettings
 from citemesh.learners.svm_fitting import Examples, fit_blocks, similar_blocks
 from citemesh.learners.svm_kernel import compiled
+from citemesh.scoring.cut_offs import best_cut_off
 
 EXACT = SvmSettings(
     cost=1.0, passes=60, weight_floor=0.0, min_examples=5, bias_prior=0, bias_scale=1

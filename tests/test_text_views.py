@@ -112,16 +112,8 @@ def test_every_relation_has_a_comment(one_article, rows):
         union all select view_name, comment from duckdb_views() where not internal
         union all select function_name, comment from duckdb_functions() where not internal
     """)
-    expected = {*sql_files.layers(*sql_files.WAREHOUSE_LAYERS), "runs", "splits", "predictions"}
+    expected = {*sql_files.warehouse(), "runs", "splits", "predictions"}
     assert expected - {name for name, comment in commented if comment} == set()
-
-
-def test_layers_read_only_earlier_layers():
-    layers = sql_files.WAREHOUSE_LAYERS
-    for index, name in enumerate(layers):
-        later = sql_files.layers(*layers[index + 1 :]).keys()
-        for relation, sql in sql_files.layer(name).items():
-            assert not sql_files.names_read(sql) & later, relation
 
 
 def test_text_numbers_never_change(one_article, rows):

@@ -5,10 +5,10 @@ import pytest
 from corpus import article, article_set, json_lines, labelled_records, mesh_xml
 
 import citemesh
-from citemesh.runtime.errors import QueryError
+from citemesh.features.matrices import sealed_for
 from citemesh.model import folder
+from citemesh.runtime.errors import QueryError
 from citemesh.store import warehouse_file
-from citemesh.store.sealed import SealedDatabase, built_in_definitions
 from citemesh.store.selection import select_documents
 
 
@@ -53,11 +53,10 @@ def test_feature_sql_reaches_no_labels_and_no_files(trained, write, query):
     write("x", "text")
     with warehouse_file.reading(trained.warehouse.path) as database:
         doc_ids = select_documents(database, None)
-        with SealedDatabase(built_in_definitions()) as scratch:
-            scratch.read_from(database, doc_ids)
-            scratch.build("stems")
+        with sealed_for(database, doc_ids) as sealed:
+            sealed.build("stems")
             with pytest.raises(QueryError):
-                scratch.rows(query)
+                sealed.database.rows(query)
 
 
 def test_python_m_train_works_on_the_fewest_documents_without_mesh(load, warehouse):

@@ -236,6 +236,8 @@ def test_other_thesauri_reach_neither_labels_nor_the_model(warehouse, write, loa
 def test_stored_rows_are_let_go_before_the_commit():
     with Database() as database, database.transaction():
         before = pa.total_allocated_bytes()
-        with database.registered(incoming_citation_pair=pa.table({"pmid": pa.repeat(1, 1_000_000)})):
+        with database.registered(
+            incoming_citation_pair=pa.table({"pmid": pa.repeat(1, 1_000_000)})
+        ):
             database.execute("create table kept as from incoming_citation_pair")
         assert pa.total_allocated_bytes() - before < 1_000_000

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from citemesh.api.arguments import check_type
-from citemesh.runtime.errors import InputError
 from citemesh.readers.fields import record_from_fields, record_from_text
 from citemesh.readers.items import Record
+from citemesh.runtime.errors import InputError
 
 
 def records_from(given: Any) -> list[Record]:

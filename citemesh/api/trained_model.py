@@ -5,22 +5,23 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
-from citemesh.runtime import locations
-from citemesh.api.warehouse import Warehouse
 from citemesh.api.arguments import checked
+from citemesh.api.warehouse import Warehouse
+from citemesh.readers.format import ReadOptions
+from citemesh.runtime import locations
 from citemesh.runtime.errors import ModelError, WarehouseError
 from citemesh.runtime.locations import Paths, StrPath, listed
 from citemesh.runtime.progress import Progress, silent
-from citemesh.readers.format import ReadOptions
 from citemesh.store import warehouse_file
+from citemesh.store.handle import WarehouseHandle
 
 # Methods import what they need, so that each command starts without the others' libraries.
 if TYPE_CHECKING:
-    from citemesh.model.choices import Choices, Policy, PredictOptions
-    from citemesh.workflows.evaluate import Evaluation
-    from citemesh.vocabulary.current import Mesh
     from citemesh.model.base import Model
+    from citemesh.model.choices import Choices, Policy, PredictOptions
     from citemesh.model.predictions import Predictions
+    from citemesh.vocabulary.current import Mesh
+    from citemesh.workflows.evaluate import Evaluation
 
 Records = Iterable[str | Mapping[str, Any]] | Mapping[str, Any] | str
 
@@ -69,7 +70,9 @@ class TrainedModel:
         if self.model.kind != "indexer":
             option = f"--{what.replace('_', '-')}"
             raise ModelError(f"{option} is for the default kind of model; leave it out")
-        return replace(self, model=self.model.looking_up(**{what: warehouse.path.absolute()}))
+        return replace(
+            self, model=self.model.looking_up(**{what: WarehouseHandle(warehouse.path.absolute())})
+        )
 
     @checked
     def predict(self, records: Records, **choices: Unpack[PredictOptions]) -> list[dict[str, Any]]:
@@ -112,8 +115,8 @@ class TrainedModel:
         **choices: Unpack[PredictOptions],
     ) -> Iterator[Predictions]:
         """The warehouse stays open for reading until the last batch is taken."""
-        from citemesh.workflows.predict import predict_documents
         from citemesh.store.selection import select_documents
+        from citemesh.workflows.predict import predict_documents
 
         with warehouse_file.reading(warehouse.path) as database:
             policy = self._policy(choices, warehouse)
@@ -153,7 +156,13 @@ class TrainedModel:
         from citemesh.workflows.evaluate import evaluate_documents, evaluate_files
 
         mesh = self.mesh(source if isinstance(source, Warehouse) else None)
-        rest = (where, allow_training_documents, progress, mesh, policy_for(mesh, {**choices}))
+        rest = (
+            where,
+            allow_training_documents,
+            progress,
+            mesh,
+            policy_for(self.card, mesh, {**choices}),
+        )
         if not isinstance(source, Warehouse):
             return evaluate_files(self.model, listed(source), options or ReadOptions(), *rest)
         with warehouse_file.reading(source.path) as database:
@@ -167,12 +176,14 @@ class TrainedModel:
         path = warehouse.path if warehouse else self.warehouse_path
         files = filter(Path.exists, [path, Path(f"{path}.wal")])
         state = tuple((file, file.stat().st_mtime_ns) for file in files)
-        if state not in self._meshes:
+        if (mesh := self._meshes.get(state)) is None:
+            edition = self.card.get("trained_on", {}).get("mesh_edition")
+            mesh = current_mesh(self.model.terms, edition, path)
             self._meshes.clear()
-            self._meshes[state] = current_mesh(self.model, path)
-        return self._meshes[state]
+            self._meshes[state] = mesh
+        return mesh
 
     def _policy(self, choices: PredictOptions, warehouse: Warehouse | None = None) -> Policy:
         from citemesh.model.choices import policy_for
 
-        return policy_for(self.mesh(warehouse), choices)
+        return policy_for(self.card, self.mesh(warehouse), choices)

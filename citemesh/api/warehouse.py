@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from citemesh.runtime import locations
 from citemesh.api.arguments import check_type, checked
+from citemesh.readers.format import ReadOptions
+from citemesh.runtime import locations
 from citemesh.runtime.locations import Paths, StrPath, listed
 from citemesh.runtime.progress import Progress, silent
-from citemesh.readers.format import ReadOptions
 from citemesh.store import sql_files, warehouse_file
 from citemesh.store.outputs import show_outputs
 
@@ -21,9 +21,9 @@ if TYPE_CHECKING:
     from citemesh.features.families import FeatureNames
     from citemesh.features.space import FeatureMatrix
     from citemesh.indexer.settings import Settings
-    from citemesh.workflows.ingest import IngestReport
-    from citemesh.workflows.compare import Comparison
     from citemesh.per_heading.settings import LearnerSettings
+    from citemesh.workflows.compare import Comparison
+    from citemesh.workflows.ingest import IngestReport
 
 
 @checked
@@ -98,9 +98,7 @@ class Warehouse:
         learns from the headings of cited papers that were loaded without their text.
         """
         from citemesh.api.trained_model import load_model
-        from citemesh.indexer.work_folder import temporary_shelf
-        from citemesh.model.folder import check_destination, save_model
-        from citemesh.workflows.train import Recipe, save_run, train
+        from citemesh.workflows.train import Recipe, train
 
         wanted = [headings] if isinstance(headings, str) else headings
         recipe = Recipe(
@@ -110,13 +108,7 @@ class Warehouse:
         if model is None and recipe.is_per_heading:
             model = self.path.parent / "models" / "per-heading"
         folder = locations.model_path(model, self.path)
-        check_destination(folder)
-        with temporary_shelf(near=folder) as shelf:
-            with warehouse_file.reading(self.path) as database:
-                trained, record = train(database, recipe, shelf, progress)
-            save_model(trained, folder)
-            save_run(record, trained, folder)
-            del trained  # Its matrices lie on the shelf.
+        train(self.path, recipe, folder, progress)
         return load_model(folder, self.path)
 
     @checked

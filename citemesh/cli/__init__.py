@@ -15,8 +15,8 @@ import typer
 from citemesh.cli import commands
 from citemesh.cli.outputs import sparing_inputs
 from citemesh.cli.resource_options import with_resource_options
-from citemesh.runtime.disk import is_disk_full
 from citemesh.runtime.errors import CitemeshError
+from citemesh.runtime.files import is_disk_full
 
 _FIRST_IN_HELP = ["demo", "setup", "ingest", "status", "sql", "train", "predict", "evaluate"]
 EXIT_INTERRUPTED = 130  # What a shell reports for a program that Ctrl-C has ended.

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from citemesh.runtime.errors import InputError
 from citemesh.readers.format import ReadOptions
+from citemesh.runtime.errors import InputError
 
 WarehouseOption = Annotated[
     Path | None,

@@ -26,7 +26,7 @@ def sparing_inputs(command: Callable[..., None]) -> Callable[..., None]:
 def _inputs(arguments: dict[str, Any]) -> Iterator[Path]:
     warehouse = locations.warehouse_path(arguments.get("warehouse"))
     yield from (warehouse, Path(f"{warehouse}.wal"))
-    for name in sql_files.layer("beside"):
+    for name in sql_files.warehouse("outputs"):
         yield from (warehouse.resolve().parent / name).glob("*.parquet")
     if "model" in arguments:
         model = locations.model_path(arguments.pop("model"), warehouse)

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from pathlib import Path
 
+from citemesh.readers.format import CHUNK_BYTES
 from citemesh.runtime.locations import StrPath
 from citemesh.runtime.tasks import keeping_workers
-from citemesh.readers.format import CHUNK_BYTES
 
 _PARSING_MODULES = ("citemesh.readers.units", "citemesh.store.tokenising")
 

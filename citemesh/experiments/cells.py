@@ -7,7 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
-from citemesh.writers.destination import replacing
+from citemesh.runtime.files import replacing
 
 
 class Unsupported(Exception):

@@ -6,9 +6,9 @@ from typing import Any
 
 from citemesh.experiments.report import Report
 from citemesh.experiments.running import Run
-from citemesh.workflows.runs import RunRecord
 from citemesh.store import sql_files
 from citemesh.store.selection import select_documents
+from citemesh.workflows.runs import RunRecord
 
 
 def recorded(name: str, experiment: Callable[[Run], Report]) -> Callable[[Run], Report]:

@@ -7,18 +7,18 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from citemesh.runtime import locations
-from citemesh.runtime.errors import InputError
 from citemesh.experiments import experiment_names, page, papers
 from citemesh.experiments.cells import Cells
 from citemesh.experiments.report import Report
+from citemesh.runtime import locations
+from citemesh.runtime.errors import InputError
+from citemesh.runtime.files import replacing
 from citemesh.runtime.fingerprint import code_fingerprint
 from citemesh.runtime.locations import StrPath
-from citemesh.runtime.tasks import keeping_workers
 from citemesh.runtime.progress import Progress, silent
+from citemesh.runtime.tasks import keeping_workers
 from citemesh.store import warehouse_file
 from citemesh.store.database import Database
-from citemesh.writers.destination import replacing
 
 
 class Run(NamedTuple):

@@ -5,13 +5,15 @@ import re
 import numpy as np
 import polars as pl
 
-from citemesh.features import values
 from citemesh.features.errors import FeatureError
-from citemesh.features.families import Family, FeatureNames, built_in_families, choose_families
+from citemesh.features.families import Family, FeatureNames, choose_families
+from citemesh.features.matrices import sealed_for
+from citemesh.features.relations import built_in_families
+from citemesh.features.values import build_family
 from citemesh.runtime.progress import Progress
 from citemesh.store import sql_files
 from citemesh.store.database import Database
-from citemesh.store.sealed import SealedDatabase
+from citemesh.store.sealed import Relations
 from citemesh.store.selection import select_documents
 
 _DESCRIPTION = re.compile(r"^comment on view \w+ is\s+'((?:[^']|'')*)'", re.MULTILINE)
@@ -35,23 +37,22 @@ def describe_families(
 ) -> pl.DataFrame:
     """With no features, the built-in ones. `coverage` is the share of documents with a value."""
     families = built_in_families()
-    choice = choose_families(warehouse, features or sorted(families))
+    chosen = choose_families(warehouse, features or sorted(families))
     doc_ids = select_documents(warehouse, where)
     if sample:
-        warehouse.select(doc_ids)
-        sampled = warehouse.arrow(sql_files.script("features/sampled_documents"), [sample])
+        script = sql_files.script("features/sampled_documents")
+        sampled = warehouse.arrow(script, [sample], selected_documents=doc_ids)
         doc_ids = np.sort(sampled["doc_id"].to_numpy())
     rows = []
-    with choice.scratch() as scratch:
-        scratch.read_from(warehouse, doc_ids)
-        for done, label in enumerate(choice.weights):
-            progress(f"Computing {label}", done / len(choice.weights))
+    with sealed_for(warehouse, doc_ids, chosen.definitions, chosen.tables) as sealed:
+        for done, label in enumerate(chosen.weights):
+            progress(f"Computing {label}", done / len(chosen.weights))
             name = Family.of(label).name
             found = _DESCRIPTION.search(families.get(name, ""))
             description = found[1].replace("''", "'") if found else "Your own."
             row = {"family": label, "description": description, "count_documents": len(doc_ids)}
             try:
-                count_features, count_values, count_covered = _counts(scratch, Family.of(label))
+                count_features, count_values, count_covered = _counts(sealed, Family.of(label))
             except FeatureError as error:
                 if name not in families:
                     raise
@@ -64,8 +65,7 @@ def describe_families(
     return pl.DataFrame(rows, _SCHEMA)
 
 
-def _counts(scratch: SealedDatabase, family: Family) -> tuple[int, ...]:
-    values.column_types(scratch, family, as_view=True)
-    summary = sql_files.subquery(sql_files.script("features/family_summary"))
-    query = f"with family_rows as {values.rows_query(family)} from {summary}"
-    return scratch.rows(query, [family.name])[0]
+def _counts(relations: Relations, family: Family) -> tuple[int, ...]:
+    build_family(relations, family)
+    script = sql_files.script("features/family_summary")
+    return relations.query(script, [family.name, family.by_part]).row(0)

@@ -3,7 +3,7 @@
 import difflib
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,20 +11,23 @@ import pyarrow as pa
 
 from citemesh.features.errors import FeatureError
 from citemesh.features.own_sql import OwnSql
-from citemesh.indexer.settings import FAMILY_WEIGHTS
+from citemesh.features.relations import built_in_families
 from citemesh.runtime.locations import StrPath
-from citemesh.store import sql_files
 from citemesh.store.database import Database
-from citemesh.store.sealed import SealedDatabase, built_in_definitions, plan
+
+# The default model's families, and the length of each in its text vector.
+DEFAULT_FAMILIES = {
+    "stems": 1.0,
+    "stem_bigrams": 0.6,
+    "title_stems": 0.5,
+    "matched_descriptors": 0.7,
+    "journal": 0.2,
+}
 
 FeatureNames = StrPath | Iterable[StrPath]
 
 _OWN_WEIGHT = 0.5
 _SUFFIXED = re.compile(r"(.*?)((?::\s*[\w.]+\s*)*)", re.DOTALL)
-
-
-def built_in_families() -> dict[str, str]:
-    return sql_files.layers("features", "annotated_features")
 
 
 class Family(NamedTuple):
@@ -45,42 +48,32 @@ class Family(NamedTuple):
 
 
 @dataclass
-class Choice:
+class Families:
     """Families by label, with their weights in the default model, and the user's own SQL."""
 
     weights: dict[str, float]
     definitions: dict[str, str] = field(default_factory=dict)
     tables: dict[str, pa.Table] = field(default_factory=dict)
 
-    @property
-    def names(self) -> list[str]:
-        return [Family.of(label).name for label in self.weights]
 
-    def scratch(self) -> SealedDatabase:
-        return SealedDatabase(built_in_definitions() | self.definitions, self.tables)
-
-    def sql_digest(self) -> str:
-        definitions = built_in_definitions() | self.definitions
-        used = plan(definitions, self.names, ready_made=self.tables)
-        return sql_files.digest({name: definitions.get(name, "") for name in used})
-
-
-def choose_families(warehouse: Database, features: FeatureNames) -> Choice:
+def choose_families(
+    warehouse: Database, features: FeatureNames, reserved: Collection[str] = ()
+) -> Families:
     """Read names of families, of the user's views, and paths of .sql files."""
-    own = OwnSql(warehouse)
+    own = OwnSql(warehouse, reserved)
     weights: dict[str, float] = {}
     for entry in _entries(features):
         found = _SUFFIXED.fullmatch(entry)
         assert found
         source, name = found[1].strip(), found[1].strip().lower().replace("-", "_")
         if entry.lower() == "default":
-            weights |= FAMILY_WEIGHTS
+            weights |= DEFAULT_FAMILIES
             continue
         if source.lower().endswith(".sql"):
             name = own.add_file(source)
         elif name not in built_in_families():
             name = own.add_relation(source) or _unknown(source)
-        family, weight = Family(name), FAMILY_WEIGHTS.get(name, _OWN_WEIGHT)
+        family, weight = Family(name), DEFAULT_FAMILIES.get(name, _OWN_WEIGHT)
         for suffix in found[2].lower().replace(":", " ").split():
             if suffix == "tiab":
                 family = family._replace(by_part=True)
@@ -96,7 +89,7 @@ def choose_families(warehouse: Database, features: FeatureNames) -> Choice:
         weights[family.label] = weight
     if not 0 < len(weights) <= 100:
         raise FeatureError("--features takes 1 to 100 families; `citemesh features` lists them")
-    return Choice(weights, own.definitions, own.tables)
+    return Families(weights, own.definitions, own.tables)
 
 
 def _entries(features: FeatureNames) -> list[str]:

@@ -1,21 +1,18 @@
-"""A user's own SQL, checked and made into definitions for the scratch database."""
+"""A user's own SQL, checked against a list of what it may read."""
 
-import json
 import re
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Collection
 from pathlib import Path
-from typing import Any
 
 import pyarrow as pa
 
-from citemesh.features.annotators import ANNOTATORS
 from citemesh.features.errors import FeatureError
 from citemesh.features.own_tables import lookup_list
-from citemesh.indexer.settings import WRITTEN_BY_PYTHON
+from citemesh.features.relations import feature_graph, readable_relations
+from citemesh.runtime.errors import QueryError
 from citemesh.store import sql_files
 from citemesh.store.database import Database, quoted
-from citemesh.store.sealed import FEATURE_LAYERS, built_in_definitions, declaring, plan
+from citemesh.store.parsing import names_read
 
 _GAP = r"(?:\s|--[^\n]*\n|/\*.*?\*/)*"
 _VIEW_HEADER = re.compile(
@@ -23,28 +20,18 @@ _VIEW_HEADER = re.compile(
     (?:if\s+not\s+exists\s+)?(?:"[^"]*"|[\w.])+\s*(?P<columns>\([^)]*\))?\s*as\b""",
     re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
-_TRAILING_COMMENTS = re.compile(rf";{_GAP}comment\s+on\s.*", re.IGNORECASE | re.DOTALL)
-
-
-@cache
-def readable_relations() -> frozenset[str]:
-    """The inputs, and all that can be made from them alone."""
-    inputs = sql_files.layer("inputs").keys()
-    candidates = sql_files.layers(*FEATURE_LAYERS)
-    stored = sql_files.layer("schema").keys() - inputs
-    definitions = built_in_definitions()
-    return frozenset(
-        name
-        for name in [*inputs, *candidates, *ANNOTATORS]
-        if stored.isdisjoint(plan(definitions, [name], ready_made=stored))
-    )
+_ENDING = re.compile(rf";{_GAP}(comment\s+on\s.*|--[^\n]*)?\Z", re.IGNORECASE | re.DOTALL)
+# Any other could read a relation that the query does not name, or a file.
+_TABLE_FUNCTIONS = {"generate_series", "json_each", "json_tree", "range", "repeat", "unnest"}
 
 
 class OwnSql:
-    def __init__(self, warehouse: Database) -> None:
+    def __init__(self, warehouse: Database, reserved: Collection[str] = ()) -> None:
+        """The `reserved` names are those of the model's own relations."""
         self._warehouse = warehouse
-        self._built_in = {*sql_files.layers(*sql_files.WAREHOUSE_LAYERS), *built_in_definitions()}
-        self._built_in |= {*WRITTEN_BY_PYTHON, "families", "training_documents", "scores"}
+        self._built_in = {*sql_files.warehouse("schema"), *feature_graph(), *reserved}
+        self._built_in |= {*sql_files.model("labels", "records"), "families", "feature_values"}
+        self._built_in |= {"doc_ids", "model_settings", "training_documents"}
         self._files: dict[Path, str] = {}
         self.definitions: dict[str, str] = {}
         self.tables: dict[str, pa.Table] = {}
@@ -56,7 +43,7 @@ class OwnSql:
             raise FeatureError(f"there is no file {path}; check the path in --features")
         if path not in self._files:
             name = re.sub(r"[^a-z0-9]+", "_", path.stem.lower()).strip("_")
-            taken = {"", *self._built_in, *ANNOTATORS, *self.definitions, *self._stored()}
+            taken = {"", *self._built_in, *self.definitions, *self._stored()}
             while name in taken or name[0].isdigit():
                 name = f"my_{name}"
             try:
@@ -86,38 +73,20 @@ class OwnSql:
 
     def _add_query(self, name: str, sql: str, shown: str) -> None:
         header = _VIEW_HEADER.match(sql)
-        query = _TRAILING_COMMENTS.sub("", sql[header.end() :] if header else sql)
-        parsed = json.loads(self._warehouse.value("select json_serialize_sql(?)", [query]))
-        if parsed.get("error_type") == "parser":
-            raise FeatureError(f"{shown} is not valid SQL ({parsed['error_message']}); mend it")
-        if len(parsed.get("statements", ())) != 1:
-            raise FeatureError(
-                f"{shown} must hold one query, bare or as `create view`; "
-                "write its steps as `with` clauses"
-            )
+        query = _ENDING.sub("", sql[header.end() :] if header else sql)
+        try:
+            read = names_read(query)
+        except QueryError as error:
+            raise FeatureError(f"{shown} {error}") from None
         self.definitions[name] = ""  # Ends a cycle of views.
-        nodes = list(_nodes(parsed))
-        steps = {node["key"].lower() for node in nodes if {"key", "value"} <= node.keys()}
-        read = {node["table_name"].lower() for node in nodes if node.get("type") == "BASE_TABLE"}
-        for relation in sorted(read - steps - readable_relations()):
+        functions = read.table_functions | (read.functions & self._built_in)
+        for function in sorted(functions - _TABLE_FUNCTIONS - readable_relations()):
+            raise _out_of_reach(shown, function, is_built_in=True)
+        for relation in sorted(read.tables - readable_relations()):
             if not self.add_relation(relation):
                 raise _out_of_reach(shown, relation, relation in self._built_in)
-        # A step may hide a relation and still read it; a function may be one of citemesh's macros.
-        functions = {node["function_name"] for node in nodes if "function_name" in node}
-        read = (read - steps) | ((read | functions) & readable_relations())
         columns = (header and header["columns"]) or ""
-        self.definitions[name] = declaring(
-            read, f"create or replace view {quoted(name)} {columns} as {query.strip()}\n"
-        )
-
-
-def _nodes(tree: Any) -> Iterator[dict[str, Any]]:
-    if isinstance(tree, dict):
-        yield tree
-        tree = list(tree.values())
-    if isinstance(tree, list):
-        for branch in tree:
-            yield from _nodes(branch)
+        self.definitions[name] = f"create table {quoted(name)} {columns} as {query.strip()}\n"
 
 
 def _out_of_reach(shown: str, relation: str, is_built_in: bool) -> FeatureError:

@@ -1,24 +1,49 @@
-"""The rows of one family, checked and in the variant that its label asks for."""
+"""Gathering the rows of families in `feature_values`, from which every matrix is made."""
 
 import re
+from collections.abc import Iterable, Mapping
+from functools import partial
 
-from citemesh.runtime.errors import QueryError
+import polars as pl
+import pyarrow as pa
+
 from citemesh.features.errors import FeatureError
-from citemesh.features.families import Family, built_in_families
+from citemesh.features.families import Family
+from citemesh.features.relations import built_in_families
+from citemesh.runtime.errors import QueryError
 from citemesh.store import sql_files
-from citemesh.store.sealed import SealedDatabase
+from citemesh.store.sealed import Relations, Script
 
 _WHOLE_NUMBER = re.compile(r"U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?")
 _OTHER_NUMBER = re.compile(r"FLOAT|DOUBLE|BOOLEAN|DECIMAL.*\d\)")
 
 
-def column_types(scratch: SealedDatabase, family: Family, as_view: bool = False) -> dict[str, str]:
-    """Build the family's relation, and insist on its shape."""
+def feature_values(labels: Iterable[str], counts_as_binary: bool = False) -> Script:
+    """family_no, doc_id, feature and value.
+
+    With `counts_as_binary`, built-in counts are 0 or 1 unless a label says otherwise.
+    """
+    families = [*map(Family.of, labels)]
+    reads = ("family_values", "documents", *(family.name for family in families))
+    return Script(reads, partial(_gather, families, counts_as_binary))
+
+
+def numbered_families(weights: Mapping[str, float]) -> pa.Table:
+    """The relation `families`."""
+    families = pl.DataFrame({"name": list(weights), "weight": [*map(float, weights.values())]})
+    return families.with_row_index("family_no").cast({"family_no": pl.Int8}).to_arrow()
+
+
+def build_family(relations: Relations, family: Family) -> None:
+    """Also insists on its shape."""
+    is_built_in = family.name in built_in_families()
     try:
-        scratch.build(family.name, as_views=as_view and family.name in built_in_families())
+        relations.build(family.name, as_views=is_built_in)
     except QueryError as error:
         raise FeatureError(f"the SQL of {family.name} fails ({error}); mend it") from None
-    described = scratch.rows("describe from query_table(?)", [family.name])
+    if is_built_in and not family.by_part:
+        return
+    described = relations.database.rows("describe from query_table(?)", [family.name])
     types = {name.lower(): kind for name, kind, *_ in described}
     if missing := [name for name in ("doc_id", "feature", "value") if name not in types]:
         raise FeatureError(
@@ -30,32 +55,31 @@ def column_types(scratch: SealedDatabase, family: Family, as_view: bool = False)
         raise FeatureError(
             f"{family.name} has no column `part` to tell title from abstract; leave out :tiab"
         )
-    if family.name not in built_in_families():
-        _check_own(scratch, family.name, types)
-    return types
+    if not is_built_in:
+        _check_own(relations, family.name, types)
 
 
-def is_count(types: dict[str, str]) -> bool:
-    return bool(_WHOLE_NUMBER.fullmatch(types["value"]))
+def _gather(families: list[Family], counts_as_binary: bool, relations: Relations) -> None:
+    for number, family in enumerate(families):
+        build_family(relations, family)
+        is_usual = counts_as_binary and not family.values and family.name in built_in_families()
+        binary = "counts" if is_usual else "all" if family.values == "binary" else "none"
+        relations.append(
+            "feature_values",
+            "select $1::tinyint as family_no, * from family_values($2, $3, $4)",
+            [number, family.name, family.by_part, binary],
+        )
 
 
-def rows_query(family: Family) -> str:
-    """A query of (doc_id, feature, value), whose repeats add up. Its parameter is the name."""
-    script = sql_files.script("features/rows_by_part" if family.by_part else "model/documents/family_values")
-    return sql_files.subquery(script)
-
-
-def _check_own(scratch: SealedDatabase, name: str, types: dict[str, str]) -> None:
+def _check_own(relations: Relations, name: str, types: dict[str, str]) -> None:
     if not _WHOLE_NUMBER.fullmatch(types["doc_id"]):
         raise FeatureError(f"{name} yields doc_id as {types['doc_id']}; yield documents.doc_id")
-    if not is_count(types) and not _OTHER_NUMBER.fullmatch(types["value"]):
+    if not any(kind.fullmatch(types["value"]) for kind in (_WHOLE_NUMBER, _OTHER_NUMBER)):
         raise FeatureError(f"{name} yields value as {types['value']}; yield a number, such as 1")
     if re.search(r"\]$|^STRUCT|^MAP", types["feature"]):
         raise FeatureError(f"{name} yields feature as {types['feature']}; unnest it to one a row")
-    scratch.build("documents")
-    [(count_strays, count_unbounded)] = scratch.rows(
-        sql_files.script("features/faulty_rows"), [name]
-    )
+    faults = relations.query(sql_files.script("features/faulty_rows"), [name])
+    count_strays, count_unbounded = faults.row(0)
     if count_strays:
         raise FeatureError(
             f"{name} yields {count_strays:,} rows whose doc_id is none of the chosen documents'; "

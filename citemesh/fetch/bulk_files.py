@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from citemesh.api.warehouse import Warehouse
-from citemesh.runtime.errors import InputError
 from citemesh.fetch.client import BadReply, FetchError
 from citemesh.fetch.job import FetchReport, Job, running
 from citemesh.fetch.replies import new_md5
 from citemesh.fetch.services import PUBMED_FILES
+from citemesh.runtime.errors import InputError
 from citemesh.runtime.progress import Progress, silent
 from citemesh.store import articles as stored_articles
 

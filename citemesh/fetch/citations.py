@@ -77,7 +77,11 @@ def fetch_citing(
 
 
 def _doc_ids(job: Job, articles: Sequence[Article]) -> set[int]:
-    return {entry.doc_id for entry in stored_articles.locate(job.warehouse.path, articles) if entry.doc_id}
+    return {
+        entry.doc_id
+        for entry in stored_articles.locate(job.warehouse.path, articles)
+        if entry.doc_id
+    }
 
 
 def _keep_pairs(job: Job, pairs: set[tuple[int, int]]) -> None:

@@ -12,8 +12,8 @@ from typing import Any
 import httpx
 import stamina
 
-from citemesh.runtime.errors import CitemeshError, InputError
 from citemesh.fetch.services import Service, ncbi_identity
+from citemesh.runtime.errors import CitemeshError, InputError
 
 ATTEMPTS = 6  # The pauses between them double, from one second.
 MAX_REPLY_BYTES = 256 << 20  # Of a reply held in memory. The largest real ones are a tenth of it.

@@ -4,10 +4,10 @@ import datetime
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from citemesh.runtime.errors import InputError
 from citemesh.fetch.client import ATTEMPTS, BadReply, Client, NoKnownIds
 from citemesh.fetch.replies import json_reply, xml_reply
 from citemesh.fetch.services import EUTILS, EUTILS_WITH_KEY, ncbi_identity
+from citemesh.runtime.errors import InputError
 from citemesh.runtime.progress import Progress
 
 SEARCH_CAP = 9999  # A search reaches only this many of its hits.

@@ -12,8 +12,8 @@ from citemesh.fetch.job import FAILURES_IN_A_ROW, FetchReport, Job, running
 from citemesh.fetch.records import follow_links, get_records
 from citemesh.fetch.replies import json_reply, new_md5, xml_reply
 from citemesh.fetch.services import PMC_BUCKET
-from citemesh.runtime.progress import Progress, silent
 from citemesh.readers.markup import root_tag
+from citemesh.runtime.progress import Progress, silent
 from citemesh.store import articles as stored_articles
 from citemesh.store.articles import Article
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
-from citemesh.runtime.errors import InputError
 from citemesh.readers.identifiers import parse_doi, parse_pmcid, parse_pmid
+from citemesh.runtime.errors import InputError
 from citemesh.store.articles import Article
 
 _LABEL = re.compile(r"\b(?:pmid|pmcid|doi)\b(?::\s*|\s+|$)", re.IGNORECASE)

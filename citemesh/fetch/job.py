@@ -15,11 +15,11 @@ from filelock import FileLock, Timeout
 from isal import igzip
 
 from citemesh.api.warehouse import Warehouse
-from citemesh.runtime.errors import WarehouseError
 from citemesh.fetch.client import Client, FetchError, partial_path
 from citemesh.fetch.replies import batches
-from citemesh.runtime.tasks import keeping_workers, run_tasks
+from citemesh.runtime.errors import WarehouseError
 from citemesh.runtime.progress import Progress
+from citemesh.runtime.tasks import keeping_workers, run_tasks
 from citemesh.store import articles as stored_articles
 
 LOAD_AFTER_BYTES = 64 << 20

@@ -6,13 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from citemesh.api.warehouse import Warehouse
-from citemesh.runtime.errors import InputError
 from citemesh.fetch.client import Absent, BadReply, FetchError, partial_path
 from citemesh.fetch.job import FetchReport, Job, running
 from citemesh.fetch.services import MESH_FILES
-from citemesh.runtime.progress import Progress, silent
 from citemesh.readers.markup import root_tag
 from citemesh.readers.sources import decompressed, explained_damage
+from citemesh.runtime.errors import InputError
+from citemesh.runtime.progress import Progress, silent
 from citemesh.store import articles as stored_articles
 
 FIRST_XML_YEAR = 1999

@@ -5,10 +5,10 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from citemesh.runtime.errors import InputError
 from citemesh.fetch.client import BadReply, NoKnownIds
 from citemesh.readers.format import Chunk
 from citemesh.readers.markup import Element, parse_xml
+from citemesh.runtime.errors import InputError
 
 
 def xml_reply(body: bytes, root_tag: str) -> Element:

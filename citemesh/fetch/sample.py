@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from citemesh.api.warehouse import Warehouse
-from citemesh.runtime.errors import InputError
 from citemesh.fetch import eutils
 from citemesh.fetch.choice import frozen
 from citemesh.fetch.client import FetchError
@@ -13,6 +12,7 @@ from citemesh.fetch.job import FetchReport, Job, running
 from citemesh.fetch.mesh import get_mesh
 from citemesh.fetch.records import get_records
 from citemesh.fetch.replies import batches, new_md5
+from citemesh.runtime.errors import InputError
 from citemesh.runtime.progress import Progress, silent
 from citemesh.store.articles import Article
 

@@ -1,89 +1,28 @@
 """Why the default model suggested each heading, read from the signals that it scored."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from functools import partial
-from pathlib import Path
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
-from citemesh.runtime.errors import ModelError
-from citemesh.indexer.model import Indexer
-from citemesh.indexer.steps import citing_words
-from citemesh.model.base import Model, Scores
-from citemesh.store import sql_files
-from citemesh.store.database import Database
-from citemesh.store.sealed import SealedDatabase
-from citemesh.store.selection import DocIds
-from citemesh.store.warehouse_file import reading
 from citemesh.features.matrices import row_numbers
+from citemesh.store.sealed import Relations
+from citemesh.store.selection import DocIds
 
 _BLOCK_DOCUMENTS = 32
 _KEYS = ["doc_id", "descriptor_ui"]
 
 
-class Explanations(NamedTuple):
-    headings: pl.DataFrame  # doc_id, descriptor_ui, reason, evidence
-    texts: pl.DataFrame  # doc_id, paragraphs
-
-
-def can_explain(model: Model) -> bool:
-    return isinstance(model, Indexer)
-
-
-@contextmanager
-def explaining(
-    model: Model, warehouse: Database, doc_ids: DocIds
-) -> Iterator[tuple[Scores, Callable[[pl.DataFrame], Explanations]]]:
-    """The documents' scores, and a function that explains some of them."""
-    if not isinstance(model, Indexer):
-        raise ModelError(
-            "only the default kind of model keeps its evidence; leave out --explain and HTML, "
-            "or train a model without --learner"
-        )
-    with model.working_on(warehouse, doc_ids) as (scratch, vectors):
-        yield (
-            model.scores_in(scratch),
-            partial(_explain, model, scratch, doc_ids, vectors),
-        )
-
-
-def _explain(
-    model: Indexer,
-    scratch: SealedDatabase,
-    doc_ids: DocIds,
-    vectors: sparse.csr_array,
-    suggestions: pl.DataFrame,
-) -> Explanations:
-    explained = suggestions.select(_KEYS).join(model.labels, on="descriptor_ui").sort("doc_id")
-    scratch.store("explained", explained)
-    scratch.store("contributions", contributions(explained, doc_ids, vectors, model.svms.weights))
-    scratch.run("training/drop_unexplained_text")
-    # The model's own SQL wins, so that evidence is found as its signals were.
-    scratch.definitions = {**sql_files.layers("text", "explanation"), **scratch.definitions}
-    _find_passages(scratch, model.lookups.contexts)
-    scratch.build("evidence", "explained_texts")
-    headings = scratch.frame("from evidence").select(*_KEYS, evidence=pl.struct(pl.exclude(_KEYS)))
+def explain(batch: Relations, explained: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """For rows of doc_id, descriptor_ui and label_id: reasons, and the texts they point into."""
+    batch.give(explained=explained.sort("doc_id"))
+    batch.build("explained", "paragraphs", "descriptor_matches")
+    batch.database.run("training/drop_unexplained_text")
+    headings = batch.frame("evidence").select(*_KEYS, evidence=pl.struct(pl.exclude(_KEYS)))
     reasons = pl.Series("reason", map(reason, headings["evidence"].to_list()), pl.String)
-    return Explanations(headings.insert_column(2, reasons), scratch.frame("from explained_texts"))
-
-
-def _find_passages(scratch: SealedDatabase, citing_warehouse: Path | None) -> None:
-    """Passages count as evidence only if the model read them."""
-    script = sql_files.script("model/explanation/supporting_stems")
-    if citing_warehouse and (stems := scratch.arrow(script)):
-        with (
-            reading(citing_warehouse) as warehouse,
-            citing_words(scratch, warehouse) as citing,
-            citing.registered(supporting_stems=stems),
-        ):
-            passages = citing.arrow(sql_files.script("lookups/passage_evidence"))
-        scratch.store("found_passages", passages)
-    else:
-        scratch.run("model/explanation/no_passage_evidence")
+    return headings.insert_column(2, reasons), batch.frame("explained_texts")
 
 
 def contributions(

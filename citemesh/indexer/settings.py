@@ -3,22 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+import pyarrow as pa
+
+from citemesh.features.families import DEFAULT_FAMILIES
 from citemesh.learners.ranker import RankerSettings
 from citemesh.learners.svm import SvmSettings
-
-FAMILY_WEIGHTS = {
-    "stems": 1.0,
-    "stem_bigrams": 0.6,
-    "title_stems": 0.5,
-    "matched_descriptors": 0.7,
-    "journal": 0.2,
-}
-
-# The relations that the model's SQL reads and no SQL file defines.
-WRITTEN_BY_PYTHON = {
-    *("feature_values", "incoming_stems", "own_folds", "similar_documents", "neighbour_labels"),
-    *("svm_scores", "first_scores"),
-}
 
 # With the lane that learns from everything, seven folds fill eight vector lanes.
 COUNT_FOLDS = 7
@@ -27,7 +16,7 @@ HELD_OUT_FOLD = 0
 
 @dataclass(frozen=True)
 class Settings:
-    families: Mapping[str, float] = field(default_factory=FAMILY_WEIGHTS.copy)
+    families: Mapping[str, float] = field(default_factory=DEFAULT_FAMILIES.copy)
     count_neighbours: int = 40
     cited_headings: bool = False  # Also learn from those of the warehouse's stubs.
     # The limits that bound the cost of a large training set. The SVMs and the neighbour search
@@ -43,6 +32,12 @@ class Settings:
     svm: SvmSettings = field(default_factory=SvmSettings)
     first_ranker: RankerSettings = RankerSettings(trees=30, leaves=31, learning_rate=0.25)
     second_ranker: RankerSettings = RankerSettings(trees=180, leaves=63, learning_rate=0.1)
+
+    def table(self) -> pa.Table:
+        """The relation `model_settings`."""
+        read = ("count_neighbours", "max_features", "max_search_features")
+        row = {name: getattr(self, name) for name in read}
+        return pa.Table.from_pylist([row | {"count_folds": COUNT_FOLDS, "min_documents": 2}])
 
 
 # For trying things out: quicker, and a little less accurate.

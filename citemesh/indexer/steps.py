@@ -1,96 +1,81 @@
-"""The steps between a text vector and a score that training and prediction share."""
-
-import contextlib
-from collections.abc import Iterator
+"""What SQL cannot do between a text and its scores. pipeline.py says what each is given."""
 
 import numpy as np
 import polars as pl
 import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
+from citemesh.features.matrices import row_numbers, to_sparse
 from citemesh.indexer import label_flags
-from citemesh.learners.neighbours import nearest
+from citemesh.learners.neighbours import nearest, thinned
 from citemesh.learners.ranker import Ranker
-from citemesh.model.lookups import IDENTIFIERS
-from citemesh.store import sql_files
-from citemesh.store.database import Database
-from citemesh.store.sealed import SealedDatabase
+from citemesh.learners.svm import Svms
 from citemesh.store.selection import DocIds
 
 KEYS = ["doc_id", "label_id"]
 
-_NO_STEMS = pl.DataFrame(
-    schema={
-        "doc_id": pl.Int64,
-        "stem_key": pl.Int64,
-        "share": pl.Float32,
-        "count_markers": pl.Float32,
-    }
-)
+_SPARE_NEIGHBOURS = 4  # Training drops each document itself and its duplicates.
 
 
-def store_incoming_stems(scratch: SealedDatabase, citing: Database | None) -> None:
-    """Look up in a warehouse what its articles say about the scratch's documents."""
-    stems = _NO_STEMS
-    if citing:
-        with citing_words(scratch, citing) as own:
-            if own.value("select exists (from record_markers)"):
-                stems = own.frame(sql_files.script("lookups/incoming_stems"))
-    scratch.store("incoming_stems", stems)
+def vector_matrix(cells: pa.Table, doc_ids: DocIds, vocabulary: pa.Table) -> sparse.csr_array:
+    return to_sparse(cells, doc_ids, len(vocabulary))
 
 
-@contextlib.contextmanager
-def citing_words(scratch: SealedDatabase, citing: Database) -> Iterator[Database]:
-    """A connection to the warehouse, with the view `citing_words` for the scratch's documents."""
-    scratch.build("documents")
-    looked_up = scratch.arrow("select doc_id, pmid, pmcid, doi from documents")
-    with citing.twin() as own, own.registered(looked_up=looked_up):
-        own.run("lookups/citing_words")
-        yield own
+def similar_documents(
+    vectors: sparse.csr_array, doc_ids: DocIds, index: sparse.csr_array, model_settings: pa.Table
+) -> pa.Table:
+    (settings,) = model_settings.to_pylist()
+    queries = thinned(vectors, settings["max_search_features"])
+    found = nearest(queries, index, settings["count_neighbours"] + _SPARE_NEIGHBOURS)
+    return pa.table({"doc_id": doc_ids[found.row], "row_no": found.col, "similarity": found.data})
 
 
-def store_neighbours(
-    scratch: SealedDatabase,
-    doc_ids: DocIds,
-    vectors: sparse.csr_array,
-    index: sparse.csr_array,
-    flags: sparse.csr_array,
-    count: int,
-    *added: pa.Table,
-) -> None:
-    """Also the labels of those and of the cited training documents, with any `added`."""
-    # A few spare ones, since training drops each document itself and its duplicates.
-    found = nearest(vectors, index, count + 4)
-    similar = {"doc_id": doc_ids[found.row], "row_no": found.col, "similarity": found.data}
-    scratch.store("similar_documents", pa.table(similar))
-    row_nos = np.union1d(found.col, scratch.table("cited_papers")["row_no"].to_numpy())
-    known = label_flags.unpacked(flags, row_nos[row_nos >= 0])
-    scratch.store("neighbour_labels", pa.concat_tables([known, *added]))
+def neighbour_labels(
+    similar: pa.Table, cited: pa.Table, added: pa.Table, flags: sparse.csr_array
+) -> pa.Table:
+    """What the similar and the cited documents carry and name."""
+    row_nos = np.union1d(similar["row_no"].to_numpy(), cited["row_no"].to_numpy())
+    return pa.concat_tables([label_flags.unpacked(flags, row_nos[row_nos >= 0]), added])
 
 
-def add_cited_papers(scratch: SealedDatabase, warehouse: Database, withheld: pa.Table | None) -> pa.Table:
-    """Add those of a warehouse, and return their labels. With None withheld, only stubs count."""
-    scratch.build("labels", "cited_papers")
-    looked_up = scratch.arrow(sql_files.script("model/candidates/reference_lists"))
-    lent = {"withheld": IDENTIFIERS.empty_table() if withheld is None else withheld}
-    with warehouse.twin() as own, own.registered(looked_up=looked_up, **lent):
-        found = own.arrow(sql_files.script("lookups/cited_headings"), [withheld is None])
-    with scratch.registered(found=found):
-        scratch.run("model/candidates/added_papers")
-    return scratch.arrow(sql_files.script("model/candidates/added_labels"))
+def svm_scores(pool: pa.Table, vectors: sparse.csr_array, doc_ids: DocIds, svms: Svms) -> pa.Table:
+    scores = svms.score(vectors, row_numbers(pool, doc_ids), pool["label_id"].to_numpy())
+    return _with_svm_scores(pool, scores)
 
 
-def store_svm_scores(scratch: SealedDatabase, pairs: pl.DataFrame, scores: np.ndarray) -> None:
-    keys = {key: pairs[key].to_numpy() for key in KEYS}
-    with_nulls = pa.array(scores, from_pandas=True)  # In place of NaN.
-    scratch.store("svm_scores", pa.table(keys | {"svm_score": with_nulls}))
+def held_out_svm_scores(rows: np.ndarray, doc_ids: DocIds, scores: sparse.csr_array) -> pa.Table:
+    cells = scores[rows].tocoo()
+    pool = pa.table({"doc_id": doc_ids[cells.row], "label_id": cells.col})
+    return _with_svm_scores(pool, cells.data)
 
 
-def signals(scratch: SealedDatabase, name: str) -> pl.DataFrame:
-    return pl.DataFrame(scratch.table(name))
+def ranked(column: str, signals: pa.Table, ranker: Ranker) -> pa.Table:
+    return signals.select(KEYS).append_column(column, [ranker.score(signals)])
 
 
-def store_ranking(scratch: SealedDatabase, ranker: Ranker, source: str, name: str, column: str) -> None:
-    """Score the signals in `source`, into a table `name` with the scores in `column`."""
-    rows = scratch.table(source)
-    scratch.store(name, rows.select(KEYS).append_column(column, [ranker.score(rows)]))
+def joined_signals(rows: pa.Table, *signals: pa.Table) -> pa.Table:
+    """The rows, with the other columns of each signal. Null where a signal has no row."""
+    keys = _pair_keys(rows)
+    for signal in signals:
+        values = signal.drop_columns(KEYS).take(pc.index_in(keys, _pair_keys(signal)))
+        for name in values.column_names:
+            rows = rows.append_column(name, values[name])
+    return rows
+
+
+def scored_candidates(shortlist: pa.Table, scores: pa.Table, labels: pa.Table) -> pl.DataFrame:
+    """doc_id, descriptor_ui, name and score, which is null where the first ranker dropped it."""
+    scored = joined_signals(shortlist, scores)
+    named = labels.select(["descriptor_ui", "name"]).take(scored["label_id"])
+    return pl.DataFrame(scored.select(["doc_id", "score"])).hstack(pl.DataFrame(named))
+
+
+def _pair_keys(rows: pa.Table) -> pa.Array:
+    """Both keys as one value, for a join far cheaper than a frame's."""
+    pairs = np.column_stack([rows[key].to_numpy() for key in KEYS]).astype(np.int64, copy=False)
+    return pa.Array.from_buffers(pa.binary(16), len(pairs), [None, pa.py_buffer(pairs)])
+
+
+def _with_svm_scores(pool: pa.Table, scores: np.ndarray) -> pa.Table:
+    return pool.append_column("svm_score", [pa.array(scores, from_pandas=True)])  # NaN is null.

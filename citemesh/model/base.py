@@ -1,15 +1,21 @@
 """The interface between a kind of model and `predict` and `evaluate`."""
 
+import contextlib
 import copy
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
 import polars as pl
 
+from citemesh.features.inputs import Documents
 from citemesh.model.lookups import Lookups
-from citemesh.store.database import Database
-from citemesh.store.selection import DocIds
+from citemesh.runtime.errors import ModelError
+from citemesh.runtime.tasks import PerProcess
+from citemesh.store.sealed import Relations, SealedDatabase
+
+_SMALL_BATCH = 64  # Up to this many documents, planning the SQL would cost more than running it.
 
 # From the kind that a card names to the class that reads it.
 KINDS = {
@@ -25,12 +31,18 @@ class Scores(NamedTuple):
 
 
 class Model(ABC):
+    """It lives long, and threads can share it."""
+
     kind: ClassVar[str]
+    can_explain: ClassVar[bool] = False
     # What the model was trained on and how it scored. It holds `cut_off`, the score from which
     # a heading is suggested.
     card: dict[str, Any]
     path: Path | None = None  # Whence it was read.
     lookups = Lookups()
+
+    def __post_init__(self) -> None:
+        self._database = PerProcess(self.open_database)
 
     def looking_up(self, **changes: Any) -> Self:
         """The same model, with these fields of its `lookups` replaced."""
@@ -38,9 +50,33 @@ class Model(ABC):
         model.lookups = self.lookups._replace(**changes)
         return model
 
+    @contextlib.contextmanager
+    def batch(self, documents: Documents, will_explain: bool = False) -> Iterator[Relations]:
+        """The model's relations for these documents, whose labels are not among them."""
+        values = documents.values | {"batch_lookups": self.lookups}
+        is_small = len(values["doc_ids"]) <= _SMALL_BATCH
+        plan_key = (documents.graph is None, will_explain) if is_small else None
+        with self._database.get().batch(values, documents.graph, plan_key) as relations:
+            yield relations
+
     @abstractmethod
-    def score(self, warehouse: Database, doc_ids: DocIds) -> Scores:
-        """Score documents without reading their labels. Several threads may call it at once."""
+    def open_database(self) -> SealedDatabase:
+        """With the model's SQL, and all that it learned."""
+
+    @abstractmethod
+    def score(self, batch: Relations) -> Scores: ...
+
+    def explain(self, batch: Relations, pairs: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """For rows of doc_id and descriptor_ui: reason and evidence, and each text's paragraphs."""
+        raise ModelError(
+            "only the default kind of model keeps its evidence; leave out --explain and HTML, "
+            "or train a model without --learner"
+        )
+
+    @property
+    @abstractmethod
+    def heading_counts(self) -> pl.DataFrame:
+        """descriptor_ui, and count_documents: how many training documents carry it."""
 
     @property
     @abstractmethod

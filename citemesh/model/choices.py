@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal, TypedDict
+from typing import Any, Literal, TypedDict
 
 import polars as pl
 
@@ -73,7 +73,7 @@ class Policy:
         )
 
 
-def policy_for(mesh: Mesh, choices: PredictOptions) -> Policy:
+def policy_for(card: dict[str, Any], mesh: Mesh, choices: PredictOptions) -> Policy:
     known = PredictOptions.__annotations__
     if unknown := choices.keys() - known.keys():
         raise TypeError(f"unknown option {min(unknown)!r}; use {', '.join(known)}")
@@ -86,16 +86,16 @@ def policy_for(mesh: Mesh, choices: PredictOptions) -> Policy:
     if choices.get("exclude_check_tags"):
         left_out += CHECK_TAGS
     extras = choices.get("explain", False), choices.get("with_authors", False)
-    return Policy(_cut_off(mesh, choices), limit, left_out, mesh.new_names, *extras)
+    return Policy(_cut_off(card, choices), limit, left_out, mesh.new_names, *extras)
 
 
-def _cut_off(mesh: Mesh, choices: Choices) -> float:
-    card, threshold, preset = mesh.model.card, choices.get("threshold"), choices.get("preset")
+def _cut_off(card: dict[str, Any], choices: Choices) -> float:
+    threshold, preset = choices.get("threshold"), choices.get("preset")
     if threshold is not None:
         if preset:
             raise InputError("a threshold and a preset both set the cut-off; give only one")
         if not 0 <= threshold <= 1:
-            raise InputError(f"the threshold {threshold:g} is no probability; give one from 0 to 1")
+            raise InputError(f"the threshold {threshold:g} is no score; give one from 0 to 1")
         return threshold
     if preset in (None, "balanced"):
         return float(card["cut_off"])

@@ -19,13 +19,13 @@ from typing import Any
 
 from filelock import FileLock
 
-from citemesh.runtime.disk import is_disk_full
-from citemesh.runtime.errors import ModelError
-from citemesh.runtime.locations import demo_hint
 from citemesh.model.base import KINDS, Model
 from citemesh.model.packed import unpacked, write_archive
+from citemesh.runtime.errors import ModelError
+from citemesh.runtime.files import is_disk_full
+from citemesh.runtime.locations import demo_hint
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 WORK_PREFIX = ".citemesh-training-"  # Of the folder in which a training works.
 
 _CARD, _LOCK, _PARTS_PREFIX = "card.json", ".lock", "parts-"

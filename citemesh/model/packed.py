@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from citemesh.writers.destination import replacing
+from citemesh.runtime.files import replacing
 
 MAX_EXPANSION = 100  # Real models unpack to less than five times their packed size.
 

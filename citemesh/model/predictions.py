@@ -31,14 +31,6 @@ class Predictions:
             return suggested
         return suggested.join(self.explanations, on=_KEYS, how="left", maintain_order="left")
 
-    def renumbered(self, count_before: int) -> Predictions:
-        """For records that follow others, so that a doc_id is the place in the whole input."""
-        if not count_before:
-            return self
-        frames = (self.documents, self.candidates, self.explanations)
-        shift = pl.col("doc_id") + count_before
-        return Predictions(*(frame.with_columns(shift) for frame in frames if frame is not None))
-
     def records(self, *fields: str, with_evidence: bool = True) -> list[dict[str, Any]]:
         """One dict per document, as `predict --format jsonl` writes them, with further `fields`."""
         is_explained = self.explanations is not None

@@ -9,9 +9,9 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from citemesh.runtime.errors import ModelError
 from citemesh.learners.stored_matrices import load_matrix, save_matrix
 from citemesh.model.grouping import Grouping
+from citemesh.runtime.errors import ModelError
 
 _ASSIGNED, _MAJOR, _MATCHED = 1, 2, 4  # The bits of `label_flags`.
 _SHARES_OF_ONE_MATCH = (0.15, 0.65)  # In `phrase_statistics`, for a wrong match and a right one.
@@ -188,8 +188,9 @@ def _from_per_heading_model(
 
 def _from_related_citations(files: _Files, folder: str, public_keys: pl.Series) -> None:
     """The family prc_headings keeps neighbours of its own."""
+    stems = "stems" if (files.source / f"{folder}related_stems.parquet").exists() else "terms"
     documents, postings, terms = (
-        files.table(f"{folder}related_{name}") for name in ("documents", "postings", "terms")
+        files.table(f"{folder}related_{name}") for name in ("documents", "postings", stems)
     )
     is_private = ~documents["text_key"].is_in(public_keys.implode()).to_numpy()
     if not is_private.any():
@@ -209,7 +210,7 @@ def _from_related_citations(files: _Files, folder: str, public_keys: pl.Series) 
     kept = {"term_no": cells.col, "row_no": cells.row, "weight": cells.data}
     files.put_table(f"{folder}related_postings", pl.DataFrame(kept).cast(postings.schema))
     unused = np.bincount(cells.col, minlength=len(terms)) == 0
-    _forget_features(files, f"{folder}related_terms", "term_no", "stem", unused)
+    _forget_features(files, f"{folder}related_{stems}", "term_no", "stem", unused)
 
 
 def _forget_features(files: _Files, name: str, number: str, text: str, lone: np.ndarray) -> None:

@@ -8,16 +8,15 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from citemesh.runtime.errors import InputError
 from citemesh.features.errors import FeatureError
-from citemesh.features.families import Choice
-from citemesh.features.space import FeatureSpace, joined
-from citemesh.indexer.settings import FAMILY_WEIGHTS
+from citemesh.features.families import DEFAULT_FAMILIES, FeatureNames
+from citemesh.features.space import FeatureSpace, learn_space
 from citemesh.model.held_out import estimate_held_out
 from citemesh.per_heading.headings import assignments
 from citemesh.per_heading.model import CUT_OFF, PerHeadingModel, candidates
 from citemesh.per_heading.problem import Classifiers, Problem
 from citemesh.per_heading.settings import LEARNERS, LearnerSettings
+from citemesh.runtime.errors import InputError
 from citemesh.runtime.progress import Progress
 from citemesh.scoring.measured_on import read_gold
 from citemesh.scoring.measures import micro, prefixed, tally
@@ -40,28 +39,29 @@ def fit_classifiers(learner: str, problem: Problem) -> Classifiers:
 
 
 def identities(warehouse: Database, doc_ids: DocIds) -> pl.DataFrame:
-    warehouse.select(doc_ids)
-    return warehouse.frame(sql_files.script("training/document_identities"))
+    return warehouse.frame(
+        sql_files.script("training/document_identities"), selected_documents=doc_ids
+    )
 
 
 def fit_per_heading(
     warehouse: Database,
     doc_ids: DocIds,
-    choice: Choice,
+    features: FeatureNames,
     learner: str,
     headings: pl.DataFrame,
     settings: LearnerSettings,
     progress: Progress,
 ) -> PerHeadingModel:
     progress("Computing features", 0.0)
-    space, blocks = FeatureSpace.learn(warehouse, doc_ids, choice, settings.min_documents)
-    sizes = {label: block.shape[1] for label, block in blocks.items()}
+    space, matrix = learn_space(warehouse, doc_ids, features, settings.min_documents)
+    sizes = {label: len(columns) for label, columns in space.family_columns().items()}
     for label, size in sizes.items():
-        if not size and (label not in FAMILY_WEIGHTS or not any(sizes.values())):
+        if not size and (label not in DEFAULT_FAMILIES or not any(sizes.values())):
             raise FeatureError.for_empty(label)
     documents = identities(warehouse, doc_ids)
     problem = Problem(
-        joined(blocks),
+        matrix,
         assignments(warehouse, doc_ids, headings),
         documents["text_key"].to_numpy(),
         settings,
@@ -74,6 +74,8 @@ def fit_per_heading(
     card = {
         "learner": learner,
         "classifiers": type(classifiers).__name__,
+        "features": space.labels,
+        "sql_digest": sql_files.digest(space.definitions),
         "count_features": sizes,
         "count_headings": len(headings),
         "settings": asdict(settings),
@@ -85,7 +87,7 @@ def fit_per_heading(
 
 
 def _namesakes(space: FeatureSpace, headings: pl.DataFrame) -> sparse.csr_array:
-    columns = space.column_frame().with_row_index("column_no")
+    columns = space.columns.with_row_index("column_no")
     pairs = columns.join(headings.with_row_index(), left_on="feature", right_on="descriptor_ui")
     places = (pairs["column_no"].to_numpy(), pairs["index"].to_numpy())
     return sparse.csr_array((np.ones(len(pairs)), places), shape=(len(columns), len(headings)))

@@ -6,13 +6,14 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from citemesh.runtime.errors import InputError
+from citemesh.features.matrices import row_numbers
 from citemesh.per_heading.settings import MAX_HEADINGS
 from citemesh.readers.identifiers import parse_descriptor_ui
+from citemesh.runtime.errors import InputError
+from citemesh.scoring.measured_on import read_gold
 from citemesh.store import sql_files
 from citemesh.store.database import Database
 from citemesh.store.selection import DocIds
-from citemesh.features.matrices import row_numbers
 
 DEFAULT_TOP = 50
 
@@ -27,8 +28,9 @@ def choose_headings(
             f"--learner takes 1 to {MAX_HEADINGS:,} headings; change --top, "
             "or leave out --learner to train the default model on all"
         )
-    warehouse.select(doc_ids)
-    counted = warehouse.frame(sql_files.script("training/heading_frequencies"))
+    counted = warehouse.frame(
+        sql_files.script("training/heading_frequencies"), selected_documents=doc_ids
+    )
     if counted.is_empty():
         raise InputError("no heading of these documents is a known descriptor; load MeSH")
     wanted = [_descriptor(warehouse, counted, text) for text in listed]
@@ -37,8 +39,7 @@ def choose_headings(
 
 def assignments(warehouse: Database, doc_ids: DocIds, headings: pl.DataFrame) -> NDArray[np.bool_]:
     """Documents by headings."""
-    warehouse.select(doc_ids)
-    gold = warehouse.frame(sql_files.script("evaluation/selected_headings"))
+    gold = read_gold(warehouse, doc_ids)
     gold = gold.join(headings.with_row_index("heading_no"), on="descriptor_ui")
     is_assigned = np.zeros((len(doc_ids), len(headings)), bool)
     is_assigned[row_numbers(gold, doc_ids), gold["heading_no"].to_numpy()] = True

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from citemesh.per_heading.problem import Problem
 from citemesh.runtime.errors import InputError
 from citemesh.runtime.tasks import run_tasks
-from citemesh.per_heading.problem import Problem
 from citemesh.scoring.cut_offs import peak_cut_off
 
 Floats = NDArray[np.float32]

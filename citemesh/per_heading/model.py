@@ -10,10 +10,11 @@ import polars as pl
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from citemesh.features.space import FeatureSpace, joined
+from citemesh.features.relations import feature_graph
+from citemesh.features.space import FeatureSpace
 from citemesh.model.base import Model, Scores
 from citemesh.per_heading.problem import Classifiers
-from citemesh.store.database import Database
+from citemesh.store.sealed import Relations, SealedDatabase
 from citemesh.store.selection import DocIds
 
 CUT_OFF = 0.5
@@ -51,8 +52,12 @@ class PerHeadingModel(Model):
     def scope(self) -> list[str]:
         return self.frames["headings"]["descriptor_ui"].to_list()
 
-    def score(self, warehouse: Database, doc_ids: DocIds) -> Scores:
-        matrix = joined(self.space.blocks(warehouse, doc_ids))
+    def open_database(self) -> SealedDatabase:
+        graph = {**feature_graph(), **self.space.graph}
+        return SealedDatabase(graph, self.space.values, is_for_batches=True)
+
+    def score(self, batch: Relations) -> Scores:
+        matrix, doc_ids = self.space.matrix_in(batch), batch.get("doc_ids")
         margins = self.classifiers.margins(matrix)
         featureless = doc_ids[np.diff(matrix.indptr) == 0]
         return Scores(candidates(margins, doc_ids, self.frames["headings"]), pl.Series(featureless))

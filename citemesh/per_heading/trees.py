@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from citemesh.learners.ranker import lightgbm  # Imported there with the cure for a missing OpenMP.
-from citemesh.runtime.tasks import run_tasks
 from citemesh.per_heading.problem import Problem
+from citemesh.runtime.tasks import run_tasks
 
 Ensemble = dict[str, Any]  # `features`, and either `constant` or what the learner made of them.
 Fit = Callable[[sparse.csc_array, NDArray[np.bool_]], Ensemble]

@@ -4,10 +4,10 @@ import contextlib
 from collections.abc import Generator, Iterable, Iterator
 from itertools import chain, repeat
 
-from citemesh.runtime.errors import InputError
-from citemesh.runtime.tasks import run_tasks
 from citemesh.readers.batches import Batch
 from citemesh.readers.units import Unit
+from citemesh.runtime.errors import InputError
+from citemesh.runtime.tasks import run_tasks
 
 _BATCHES_AHEAD = 12
 

@@ -11,9 +11,9 @@ from itertools import product
 from string import ascii_lowercase
 from typing import IO
 
-from citemesh.runtime.errors import InputError
 from citemesh.readers import limits, listings
 from citemesh.readers.sources import Source, content_head, decompressed, explained_damage, held
+from citemesh.runtime.errors import InputError
 
 _PART = re.compile(r"(.*\.rrf)\.([a-z]{2})(?<!gz)(?<!xz)(?:\.gz)?", re.IGNORECASE)
 _PART_SUFFIXES = ["".join(letters) for letters in product(ascii_lowercase, repeat=2)]

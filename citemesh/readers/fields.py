@@ -6,7 +6,6 @@ import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from citemesh.runtime.errors import InputError
 from citemesh.readers import identifiers
 from citemesh.readers.columns import Alternatives, Places, find_places, is_empty, plain_name
 from citemesh.readers.items import (
@@ -19,6 +18,7 @@ from citemesh.readers.items import (
     tidy,
 )
 from citemesh.readers.labels import URI_START, parse_heading, parse_label_id
+from citemesh.runtime.errors import InputError
 
 _LONGEST_TITLE = 300
 _FEWEST_BODY_WORDS = 8  # A column "Full text" may hold only a link, or "yes".

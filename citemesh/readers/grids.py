@@ -6,8 +6,8 @@ import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, Any
 
-from citemesh.runtime.errors import InputError
 from citemesh.readers import limits, xlsx
+from citemesh.runtime.errors import InputError
 
 DELIMITERS = ",\t;|"
 PARQUET_MAGIC = b"PAR1\x15"  # With the first byte of what follows, since PAR1 is also a protein.

@@ -1,7 +1,7 @@
 """What readers yield.
 
 Each kind of item becomes rows of an Arrow table whose columns are the item's annotated fields.
-A class `Record` arrives in SQL as `incoming_record`, and `sql/scripts/load/load_record.sql` stores it.
+A class `Record` arrives in SQL as `incoming_record`, and the script `load_record` stores it.
 """
 
 import re

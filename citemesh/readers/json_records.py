@@ -6,12 +6,12 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any
 
-from citemesh.runtime.errors import InputError
 from citemesh.readers import columns, europe_pmc, openalex
 from citemesh.readers.columns import ESSENTIAL_FIELDS, Places
 from citemesh.readers.fields import build_record, fields_at, overridden
 from citemesh.readers.format import ReadOptions
 from citemesh.readers.items import Record
+from citemesh.runtime.errors import InputError
 
 # The keys under which BioASQ, Europe PMC, OpenAlex, iCite and others put a list of records.
 LIST_KEYS = ("articles", "documents", "resultList", "result", "results", "data", "records", "items")

@@ -9,10 +9,10 @@ from typing import IO, Any
 import numpy as np
 from lxml import etree
 
-from citemesh.runtime.errors import InputError
 from citemesh.readers import limits
 from citemesh.readers.format import CHUNK_BYTES, Chunk
 from citemesh.readers.items import tidy
+from citemesh.runtime.errors import InputError
 
 Element = Any  # lxml ships no types.
 

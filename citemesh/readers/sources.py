@@ -19,10 +19,10 @@ from typing import IO, Any
 
 from isal import igzip, isal_zlib
 
-from citemesh.runtime.errors import InputError
-from citemesh.runtime.locations import StrPath
 from citemesh.readers import limits, listings
 from citemesh.readers.text import NOT_UTF8
+from citemesh.runtime.errors import InputError
+from citemesh.runtime.locations import StrPath
 
 HEAD_BYTES = 1 << 16
 _HELD_BYTES = 16 << 20

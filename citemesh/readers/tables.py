@@ -8,8 +8,6 @@ from itertools import batched, chain, islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from citemesh.runtime.errors import InputError
-from citemesh.runtime.locations import StrPath
 from citemesh.readers import columns, grids, limits, xlsx
 from citemesh.readers.columns import ESSENTIAL_FIELDS, Chosen, Places
 from citemesh.readers.fields import build_record, fields_at
@@ -18,6 +16,8 @@ from citemesh.readers.grids import Row
 from citemesh.readers.items import Notice, Record, tidy
 from citemesh.readers.sources import HEAD_BYTES, decompressed, explained_damage
 from citemesh.readers.text import head_text, in_chunks, lines_of
+from citemesh.runtime.errors import InputError
+from citemesh.runtime.locations import StrPath
 
 HEADER_SEARCH_ROWS = 30
 _LONGEST_COLUMN_NAME = 200

@@ -13,9 +13,6 @@ from functools import partial
 from itertools import chain, groupby, islice, repeat, takewhile
 from typing import IO, Any
 
-from citemesh.runtime.errors import InputError
-from citemesh.runtime.tasks import map_in_processes
-from citemesh.runtime.progress import Progress
 from citemesh.readers.archives import Damaged, unpacked
 from citemesh.readers.batches import Batch, to_batch
 from citemesh.readers.format import Chunk, Context, Format, ReadOptions
@@ -23,6 +20,9 @@ from citemesh.readers.formats import detect_format
 from citemesh.readers.items import Rejection
 from citemesh.readers.sources import Source, decompressed, explained_damage
 from citemesh.readers.text import in_chunks
+from citemesh.runtime.errors import InputError
+from citemesh.runtime.progress import Progress
+from citemesh.runtime.tasks import run_tasks
 
 _SMALL_FILE_BYTES = 4 << 20
 _UNIT_FILES = 10_000
@@ -122,9 +122,9 @@ def _read_large_file(
             context = Context(source.file_name, options, source.may_be_prose)
             format_, chunks = _chunks(raw, context)
             unit.files[file_no].format_name = format_.name
-            spread = map if format_.is_columnar else map_in_processes
+            each = map if format_.is_columnar else _in_workers
             tasks = ([chunk] for chunk in chunks) if format_.is_columnar else _tasks(chunks)
-            for batch in run_tasks(partial(_parse_chunks, format_, context, finish), tasks):
+            for batch in each(partial(_parse_chunks, format_, context, finish), tasks):
                 progress(
                     source.file_name, source.share_read + source.share * raw.tell() / source.size
                 )
@@ -143,10 +143,13 @@ def _read_small_files(
         return entry[1].size
 
     bundles = ([*chain(*run)] for run in _tasks(in_chunks(numbered, size_of)))
-    for batch, outcomes in map_in_processes(partial(_parse_files, options, finish), bundles):
+    for batch, outcomes in _in_workers(partial(_parse_files, options, finish), bundles):
         for file_no, (format_name, fault) in outcomes.items():
             unit.files[file_no].format_name, unit.files[file_no].fault = format_name, fault
         yield batch
+
+
+_in_workers = partial(run_tasks, kind="python")
 
 
 def _tasks[Entry](chunks: Iterator[Entry]) -> Iterator[list[Entry]]:

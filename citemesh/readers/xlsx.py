@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import IO
 from xml.etree import ElementTree
 
-from citemesh.runtime.errors import InputError
 from citemesh.readers import limits
+from citemesh.runtime.errors import InputError
 
 _FILLED_CELL = re.compile(rb'\br="([A-Z]{1,3})(\d{1,9})"[^<>]*+(?<!/)>\s*+<(?!/)')
 _FORMULA_CELL = re.compile(

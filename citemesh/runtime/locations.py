@@ -9,6 +9,10 @@ import platformdirs
 StrPath = str | os.PathLike[str]
 Paths = StrPath | Iterable[StrPath]
 
+PACKAGE = Path(__file__).parents[1]
+# A wheel carries the SQL inside the package; a checkout keeps it beside the package.
+SQL_ROOT = PACKAGE / "sql" if (PACKAGE / "sql").is_dir() else PACKAGE.parent / "sql"
+
 
 def listed(paths: Paths) -> list[StrPath]:
     return [paths] if isinstance(paths, str | os.PathLike) else list(paths)

@@ -133,22 +133,3 @@ def _count_workers() -> int:
     # Asking for the machine's memory would start DuckDB, and delay the workers.
     limit = resources.current().memory_bytes
     return min(count_cores(), limit // _MEMORY_PER_WORKER) if limit else count_cores()
-
-
-# Earlier names, to be deleted with their last callers.
-def spread[Task, Result](
-    work: Callable[[Task], Result], tasks: Iterable[Task], count_threads: int | None = None
-) -> Generator[Result]:
-    return run_tasks(work, tasks, count_threads)
-
-
-def map_in_processes[Task, Result](
-    work: Callable[[Task], Result], tasks: Iterable[Task]
-) -> Generator[Result]:
-    return run_tasks(work, tasks, kind="python")
-
-
-def stream_in_threads[Task, Result](
-    work: Callable[[Task], Result], tasks: Iterable[Task], at_once: int, ahead: int, finish: bool
-) -> Generator[Result]:
-    return run_tasks(work, tasks, at_once, kind="background", ahead=ahead)

@@ -78,8 +78,9 @@ class MeasuredOn:
 
 def read_gold(warehouse: Database, doc_ids: DocIds) -> pl.DataFrame:
     """Every heading that the indexers assigned: doc_id and descriptor_ui."""
-    warehouse.select(doc_ids)
-    return warehouse.frame(sql_files.script("evaluation/selected_headings"))
+    return warehouse.frame(
+        sql_files.script("evaluation/selected_headings"), selected_documents=doc_ids
+    )
 
 
 def describe(
@@ -96,7 +97,9 @@ def describe(
         counted = counted.filter(counted.is_in(scope))
     return MeasuredOn(
         len(doc_ids),
-        warehouse.value(sql_files.script("evaluation/count_without_abstract")),
+        warehouse.value(
+            sql_files.script("evaluation/count_without_abstract"), selected_documents=doc_ids
+        ),
         count_headings=None if scope is None else len(scope),
         share_of_headings_counted=len(counted) / len(assigned) if len(assigned) else 1.0,
         **{"source": warehouse.path.name if warehouse.path else "memory", **facts},

@@ -16,6 +16,7 @@ from citemesh.scoring.measures import (
     scores,
     tally,
 )
+from citemesh.store import sql_files
 from citemesh.store.database import Database
 from citemesh.store.selection import DocIds
 
@@ -99,8 +100,8 @@ def measure_hierarchically(
 ) -> dict[str, float]:
     """Both sides gain all their ancestors, so that a near miss earns part of the credit."""
     with Database() as database:
-        database.store("current_tree_numbers", tree_numbers)
-        database.run("warehouse/analysis/heading_ancestors")
+        database.register("current_tree_numbers", tree_numbers)
+        database.execute(sql_files.warehouse("analysis")["heading_ancestors"])
         ancestors = database.frame("select descriptor_ui, ancestor_ui from heading_ancestors")
     enlarged = (
         side.join(ancestors, "descriptor_ui", "left").select(

@@ -1,4 +1,4 @@
-"""What a warehouse already holds, as a fetch needs to know it. Each call opens the file briefly."""
+"""The articles in a warehouse, as a fetch needs to know them. Each call opens the file briefly."""
 
 from collections.abc import Collection, Sequence
 from pathlib import Path
@@ -58,8 +58,10 @@ def locate(path: Path, articles: Sequence[Article]) -> list[Located]:
 def matching(path: Path, where: str) -> list[tuple[Article, bool]]:
     """The documents that meet a condition, and whether each came only by following citations."""
     with warehouse_file.reading(path) as database:
-        database.select(select_documents(database, where, with_stubs=True))
-        rows = database.rows(sql_files.script("fetch/selected_articles"))
+        doc_ids = select_documents(database, where, with_stubs=True)
+        rows = database.rows(
+            sql_files.script("fetch/selected_articles"), selected_documents=doc_ids
+        )
     return [(Article(*row[:-1]), row[-1]) for row in rows]
 
 
@@ -102,7 +104,7 @@ def _rows(
     """No rows if there is no warehouse yet."""
     try:
         with warehouse_file.reading(path) as database:
-            database.store("articles", _table(articles), temporary=True)
+            database.execute("create temp table articles as from given", given=_table(articles))
             return database.rows(query, parameters)
     except warehouse_file.NoWarehouseError:
         return []

@@ -20,8 +20,9 @@ _FINEST_SPLIT = 10  # Below a tenth of a batch, the fixed cost of its statements
 
 def document_sizes(warehouse: Database, doc_ids: DocIds) -> pl.DataFrame:
     """count_words and record_id, in the order of `doc_ids`."""
-    with warehouse.selecting(doc_ids):
-        sizes = warehouse.frame(sql_files.script("training/document_lengths"))
+    sizes = warehouse.frame(
+        sql_files.script("training/document_lengths"), selected_documents=doc_ids
+    )
     return sizes[np.searchsorted(sizes["doc_id"].to_numpy(), doc_ids)]
 
 

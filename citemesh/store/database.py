@@ -2,23 +2,27 @@
 
 import contextlib
 import copy
-import functools
 import tempfile
 import threading
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import duckdb
+import numpy as np
 import pyarrow as pa
 
-from citemesh.runtime.disk import is_disk_full
 from citemesh.runtime.errors import QueryError
+from citemesh.runtime.files import is_disk_full
 from citemesh.runtime.resources import count_cores, memory_bytes
 from citemesh.store import sql_files
 
 if TYPE_CHECKING:
     import polars as pl
+
+# An array stands for a table with the one column doc_id.
+type Table = pa.Table | pl.DataFrame | np.ndarray
+type Parameters = Sequence[Any] | None
 
 _PIECE_ROWS = 1 << 20
 _MAIN_OPTIMISERS = {
@@ -35,36 +39,27 @@ _CONFIG: dict[str, Any] = {
 }
 
 
-@functools.cache
-def machine_memory_bytes() -> int:
-    """As DuckDB finds it, which knows a container's limit and by default takes 80%."""
-    with duckdb.connect(config={"threads": 1}) as connection:
-        limit = connection.execute("select parse_formatted_bytes(current_setting('memory_limit'))")
-        return int(limit.fetchall()[0][0] / 0.8)
-
-
 def one_line(error: Exception) -> str:
     """DuckDB's message without its echo of the query."""
     return " ".join(str(error).split("\n\nLINE ")[0].split())
 
 
-class _Loan:
-    """DuckDB holds on to what was registered until the commit. This lets the rows go sooner."""
+class Rows:
+    """A table as DuckDB reads it. The table can be replaced, or let go before the commit."""
 
     def __init__(self, table: pa.Table | pl.DataFrame) -> None:
-        self._table = table if isinstance(table, pa.Table) else table.to_arrow()
-
-    def end(self) -> None:
-        self._table = self._table.schema.empty_table()
+        self.table = table if isinstance(table, pa.Table) else table.to_arrow()
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return self._table.__arrow_c_stream__(requested_schema)
+        return self.table.__arrow_c_stream__(requested_schema)
 
     def __arrow_c_schema__(self) -> object:
-        return self._table.schema.__arrow_c_schema__()
+        return self.table.schema.__arrow_c_schema__()
 
 
 class Database:
+    """Keyword arguments of a query are tables, which its SQL sees under those names."""
+
     def __init__(self, path: Path | None = None, read_only: bool = False) -> None:
         """Open a file, or with no path a private database that spills to a temporary folder."""
         self._spill = None if path else tempfile.TemporaryDirectory(prefix="citemesh-")
@@ -72,7 +67,6 @@ class Database:
         self._connection = duckdb.connect(str(path or ":memory:"), read_only, config)
         # A connection serves one thread at a time. Threads that share one take turns by this.
         self._turn = threading.RLock()
-        self._selected: object = None
         self.path = path
         self.execute("set enable_progress_bar = false")
         self.limit(memory_share=0.5, count_threads=count_cores())
@@ -88,14 +82,13 @@ class Database:
         names = {name for (name,) in self.rows("select name from duckdb_optimizers()")}
         self.execute("set disabled_optimizers = ?", [",".join(names - _MAIN_OPTIMISERS)])
 
-    @contextlib.contextmanager
-    def twin(self) -> Iterator[Self]:
-        """Another connection to the same database, with temp tables and variables of its own."""
-        twin = copy.copy(self)
+    def connection(self) -> Self:
+        """Another connection to the same database, with temporary tables of its own."""
+        other = copy.copy(self)
         with self._turn:
-            twin._connection = self._connection.cursor()
-        with twin._connection:
-            yield twin
+            other._connection = self._connection.cursor()
+        other._spill, other._turn = None, threading.RLock()
+        return other
 
     def __enter__(self) -> Self:
         return self
@@ -124,27 +117,31 @@ class Database:
         except duckdb.Error as error:
             raise QueryError(one_line(error)) from error
 
-    def execute(self, sql: str, parameters: Sequence[Any] | None = None) -> None:
-        with self._explained():
-            self._connection.execute(sql, parameters)
+    def execute(self, sql: str, parameters: Parameters = None, **tables: Table) -> None:
+        with self.registered(**tables):
+            self._connection.execute(sql, parameters or None)
 
-    def rows(self, sql: str, parameters: Sequence[Any] | None = None) -> list[tuple[Any, ...]]:
-        with self._explained():
-            return self._connection.execute(sql, parameters).fetchall()
+    def rows(self, sql: str, parameters: Parameters = None, **tables: Table) -> list[Any]:
+        with self.registered(**tables):
+            return self._connection.execute(sql, parameters or None).fetchall()
 
-    def value(self, sql: str, parameters: Sequence[Any] | None = None) -> Any:
-        return self.rows(sql, parameters)[0][0]
+    def value(self, sql: str, parameters: Parameters = None, **tables: Table) -> Any:
+        return self.rows(sql, parameters, **tables)[0][0]
 
-    def arrow(self, sql: str, parameters: Sequence[Any] | None = None) -> pa.Table:
-        with self._explained():
-            result = self._connection.sql(sql, params=parameters)
+    def arrow(self, sql: str, parameters: Parameters = None, **tables: Table) -> pa.Table:
+        with self.registered(**tables), self.relation(sql, parameters) as result:
             # A statement such as `set` has no result.
             return pa.table({}) if result is None else result.to_arrow_table()
 
-    def stream(self, sql: str, parameters: Sequence[Any] | None = None) -> Iterator[pa.Table]:
+    @contextlib.contextmanager
+    def relation(self, sql: str, parameters: Parameters) -> Iterator[duckdb.DuckDBPyRelation]:
+        with self.registered():
+            yield self._connection.sql(sql, params=parameters or None)
+
+    def stream(self, sql: str, **tables: Table) -> Iterator[pa.Table]:
         """The result in pieces of bounded size: at least one, even if it has no rows."""
-        with self._explained():
-            reader = self._connection.sql(sql, params=parameters).to_arrow_reader(_PIECE_ROWS)
+        with self.registered(**tables):
+            reader = self._connection.sql(sql).to_arrow_reader(_PIECE_ROWS)
             is_empty = True
             for piece in reader:
                 is_empty = False
@@ -152,55 +149,44 @@ class Database:
             if is_empty:
                 yield reader.schema.empty_table()
 
-    def frame(self, sql: str, parameters: Sequence[Any] | None = None) -> pl.DataFrame:
+    def frame(self, sql: str, parameters: Parameters = None, **tables: Table) -> pl.DataFrame:
         import polars as pl  # Ingest does without it, and starts sooner.
 
-        return pl.DataFrame(self.arrow(sql, parameters))
+        return pl.DataFrame(self.arrow(sql, parameters, **tables))
 
-    def run(self, script: str) -> None:
-        """Run a file under sql/, such as "load/begin_unit"."""
-        self.execute(sql_files.script(script))
+    def run(self, script: str, parameters: Parameters = None, **tables: Table) -> None:
+        """Run a file under sql/scripts, such as "load/begin_unit"."""
+        self.execute(sql_files.script(script), parameters, **tables)
 
     def set_variable(self, name: str, value: Any) -> None:
         self.execute(f"set variable {quoted(name)} = ?", [value])
 
-    @contextlib.contextmanager
-    def lend(self, **tables: pa.Table | pl.DataFrame) -> Iterator[None]:
-        """Show tables to SQL under their keyword names, without copying them."""
-        loans = {name: _Loan(tables.pop(name)) for name in list(tables)}
-        with self._explained():
-            for name, loan in loans.items():
-                self._connection.register(name, loan)
-        yield
-        for name, loan in loans.items():
-            self._connection.unregister(name)
-            loan.end()
-
-    def store(self, name: str, table: pa.Table | pl.DataFrame, temporary: bool = False) -> None:
-        kind = "temp table" if temporary else "table"
-        with self.registered(lent_rows=table):
-            self.execute(f"create or replace {kind} {quoted(name)} as from lent_rows")
-
-    def store_pieces(self, name: str, pieces: Iterable[pa.Table]) -> None:
-        """As `store`, with one piece in memory at a time."""
-        pieces = iter(pieces)
-        self.store(name, next(pieces))
-        for piece in pieces:
-            with self.registered(lent_rows=piece):
-                self.execute(f"insert into {quoted(name)} from lent_rows")
-
-    def select(self, doc_ids: Collection[int]) -> None:
-        """Fill `selected_documents`, to which the SQL of inputs and evaluation is restricted."""
-        self.store("selected_documents", pa.table({"doc_id": doc_ids}), temporary=True)
-        self._selected = doc_ids
+    def register(self, name: str, table: pa.Table | pl.DataFrame) -> Rows:
+        rows = Rows(table)
+        self._connection.register(name, rows)
+        return rows
 
     @contextlib.contextmanager
-    def selecting(self, doc_ids: Collection[int]) -> Iterator[None]:
-        """As `select`, and no other thread can change the selection meanwhile."""
-        with self._turn:
-            if self._selected is not doc_ids:
-                self.select(doc_ids)
+    def registered(self, **tables: Table) -> Iterator[None]:
+        """In this block SQL sees these tables, and no other thread uses the connection."""
+        with self._turn, self._explained(), contextlib.ExitStack() as stack:
+            for name in list(tables):
+                stack.enter_context(self._showing(name, tables.pop(name)))
             yield
+
+    @contextlib.contextmanager
+    def _showing(self, name: str, table: Table) -> Iterator[None]:
+        if isinstance(table, np.ndarray):  # Stored, so that the planner knows how few they are.
+            create = f"create or replace temp table {quoted(name)} as from given_ids"
+            self.execute(create, given_ids=pa.table({"doc_id": table}))
+            yield
+            self._connection.execute(f"drop table temp.{quoted(name)}")
+            return
+        rows = self.register(name, table)
+        del table
+        yield
+        self._connection.unregister(name)
+        rows.table = rows.table.schema.empty_table()
 
     def select_where(self, relation: str, condition: str, columns: str) -> pa.Table:
         """Apply a user's condition as one expression, so that it cannot add a statement."""
@@ -210,7 +196,10 @@ class Database:
 
     def seal(self) -> None:
         """From here on, SQL reaches no file and no network, and cannot undo that."""
-        self.execute("set enable_external_access = false; set lock_configuration = true")
+        self.execute(
+            "set enable_external_access = false; set allowed_configs = ['enable_optimizer']"
+        )
+        self.execute("set lock_configuration = true")
 
     @contextlib.contextmanager
     def transaction(self, keep: bool = True) -> Iterator[None]:

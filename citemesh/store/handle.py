@@ -14,18 +14,19 @@ _MEMORY_SHARE = 0.1
 class WarehouseHandle:
     """Open where it was made. Sent elsewhere, it is the file's path."""
 
-    def __init__(self, warehouse: Database | Path) -> None:
-        self._warehouse = warehouse
+    def __init__(self, warehouse: Database | Path, was_sent: bool = False) -> None:
+        self._warehouse, self._was_sent = warehouse, was_sent
         if isinstance(warehouse, Database) and warehouse.path:
             warehouse.limit(_MEMORY_SHARE)
 
     def opened(self) -> contextlib.AbstractContextManager[Database]:
         if isinstance(self._warehouse, Database):
             return contextlib.nullcontext(self._warehouse)
-        self._warehouse.stat()  # Tells a worker that cannot see the file from a file never made.
+        if self._was_sent:
+            self._warehouse.stat()  # A worker may not see the file, which is another fault.
         return reading(self._warehouse)
 
     def __reduce__(self) -> tuple[Any, ...]:
         path = self._warehouse.path if isinstance(self._warehouse, Database) else self._warehouse
         assert path, "a warehouse in memory cannot be sent"
-        return WarehouseHandle, (path.absolute(),)
+        return WarehouseHandle, (path.absolute(), True)

@@ -87,7 +87,7 @@ def store_batch(database: Database, batch: Batch, files: Sequence[FileRead]) -> 
 
 def _settle(database: Database, counts: Counter[str]) -> None:
     for kind in sorted(counts):
-        if f"settle_{kind}" in sql_files.layer("load"):
+        if f"settle_{kind}" in sql_files.folder("scripts/load"):
             database.run(f"load/settle_{kind}")
     if counts["record"] or counts["deletion"]:
         identity.find_obsolete_records(database)

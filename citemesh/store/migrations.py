@@ -1,4 +1,4 @@
-"""The numbered steps in sql/migrations/, which bring an older warehouse's tables up to date.
+"""The numbered steps in sql/scripts/migrations, which bring a warehouse's tables up to date.
 
 A writer runs them. A reader cannot, so it gets views that show the tables as the steps will leave
 them. docs/reliability.md says how to write a step.
@@ -9,6 +9,8 @@ from collections.abc import Collection, Iterable
 
 from citemesh.store import sql_files
 from citemesh.store.database import Database, quoted
+from citemesh.store.graph import in_creation_order
+from citemesh.store.parsing import parse_definition
 
 _COLUMN_CHANGE = re.compile(
     r"^alter table (?P<widened>\w+)\s+add column if not exists (?P<added>\w+)\s+(?P<type>[^;]+?)"
@@ -20,14 +22,17 @@ _COLUMN_CHANGE = re.compile(
 
 def steps() -> sql_files.Definitions:
     """By name, in the order of their numbers."""
-    return sql_files.layer("migrations")
+    return sql_files.folder("scripts/migrations")
 
 
 def apply(database: Database, names: Iterable[str], definitions: sql_files.Definitions) -> None:
-    """In the caller's transaction. A step may use any of `definitions`."""
+    """In the caller's transaction. A step may use the tables and macros of `definitions`."""
     for name in names:
-        as_read = steps()[name].replace("alter table", "from")  # An altered table is needed too.
-        for definition in sql_files.needed_by(definitions, [as_read]):
+        words = set(re.findall(r"\w+", steps()[name])) & definitions.keys()
+        used = [
+            word for word in sorted(words) if parse_definition(definitions[word]).kind != "view"
+        ]
+        for definition in in_creation_order(definitions, used):
             database.execute(definition)
         database.execute(steps()[name])
 

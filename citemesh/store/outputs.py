@@ -1,8 +1,8 @@
-"""Files beside the warehouse, shown as temporary views.
+"""The outputs of other commands, shown as temporary views.
 
 Only ingest writes to the warehouse. All else that is worth querying goes into Parquet files in a
-folder beside it. `sql/scripts/beside/NAME.sql` defines the view NAME, and reads `NAME/*.parquet` as
-`stored_NAME`. That has the further column `filename`, and no other while there are no files.
+folder beside it. `sql/warehouse/outputs/NAME.sql` defines the view NAME, and reads `NAME/*.parquet`
+as `stored_NAME`. That has the further column `filename`, and no other while there are no files.
 """
 
 import glob
@@ -24,7 +24,7 @@ def output_folder(warehouse: Database, name: str) -> Path | None:
 def show_outputs(warehouse: Database) -> None:
     """Create the views. A relation of the user's own keeps its name."""
     taken = {name.lower() for (name,) in warehouse.rows("show tables")}
-    for name, sql in sql_files.layer("beside").items():
+    for name, sql in sql_files.warehouse("outputs").items():
         if name not in taken:
             _show_stored(warehouse, name)
             warehouse.execute(sql)

@@ -4,9 +4,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from citemesh.store.stems import stems_of
 from citemesh.store import sql_files
 from citemesh.store.database import Database
+from citemesh.store.stems import stems_of
 from citemesh.store.tokenising import sections_of, starts, with_words
 
 # The script that stores each column of lists.
@@ -22,7 +22,7 @@ _SCRIPTS = {
 def store_records(database: Database, records: pa.Table) -> None:
     """`incoming_files` must be lent."""
     first_id = database.value("select coalesce(max(record_id), 0) + 1 from records")
-    records = numbered(records, first_id)
+    records = records.append_column("record_id", pa.array(first_id + np.arange(len(records))))
     with database.registered(incoming_record=records):
         database.run("load/load_record")
         if (is_stub := records["is_stub"].to_numpy()).any():
@@ -30,24 +30,18 @@ def store_records(database: Database, records: pa.Table) -> None:
             stays_stub = database.arrow(sql_files.script("load/revive_stubs"))["is_stub"].to_numpy()
             if (stays_stub != is_stub).any():
                 records = with_words(records, stays_stub)
-    store_parts(database, records)
+    _store_parts(database, records)
 
 
-def numbered(records: pa.Table, first_id: int) -> pa.Table:
-    return records.append_column("record_id", pa.array(first_id + np.arange(len(records))))
-
-
-def store_parts(database: Database, records: pa.Table, *more_scripts: str) -> None:
+def _store_parts(database: Database, records: pa.Table) -> None:
     """The text, headings, authors and references of numbered records."""
-    paragraphs, tokens = _paragraphs_and_tokens(database, records)
+    paragraphs, tokens = _stored_text(database, records)
     with database.registered(
         incoming_record=records, incoming_paragraphs=paragraphs, incoming_tokens=tokens
     ):
         for column, script in _SCRIPTS.items():
             if any(starts(lists)[-1] for lists in records[column].chunks if len(lists)):
                 database.run(script)
-        for script in more_scripts:
-            database.run(script)
 
 
 def number_words(database: Database, terms: pa.Array) -> NDArray[np.int32]:
@@ -70,19 +64,21 @@ def number_words(database: Database, terms: pa.Array) -> NDArray[np.int32]:
     return word_ids
 
 
-def _paragraphs_and_tokens(database: Database, records: pa.Table) -> tuple[pa.Table, pa.Table]:
+def _stored_text(database: Database, records: pa.Table) -> tuple[pa.Table, pa.Table]:
     parts = records.to_batches()  # Each has a dictionary of its own.
     dictionaries = [part["words"].values.values.dictionary for part in parts]
     terms = pa.concat_arrays(dictionaries).dictionary_encode()
     word_ids = number_words(database, terms.dictionary)[terms.indices.to_numpy()]
     ends = np.cumsum([len(dictionary) for dictionary in dictionaries])
     paragraphs, tokens = zip(
-        *map(_flattened, parts, np.split(word_ids, ends[:-1]), strict=True), strict=True
+        *map(paragraphs_and_tokens, parts, np.split(word_ids, ends[:-1]), strict=True), strict=True
     )
     return pa.concat_tables(paragraphs), pa.concat_tables(tokens)
 
 
-def _flattened(records: pa.RecordBatch, word_ids: NDArray[np.int32]) -> tuple[pa.Table, pa.Table]:
+def paragraphs_and_tokens(
+    records: pa.RecordBatch, word_ids: NDArray[np.int32]
+) -> tuple[pa.Table, pa.Table]:
     sections = sections_of(records["sections"], records["is_stub"].to_numpy(False))
     texts, words = sections.flatten().field("paragraphs"), records["words"].flatten()
     record_ids = _spread(records["record_id"].to_numpy(), records["words"])

@@ -22,8 +22,7 @@ _OUT_OF_RANGE = r"infinity|\(BC\)|\d{5}-\d\d-\d\d|24:00:00|\d{39}"
 
 def result_frame(database: Database, query: str, parameters: Sequence[Any] | None) -> pl.DataFrame:
     """A repeated name gets a number, as in `doc_id_1`. What polars cannot hold comes as text."""
-    with database._explained():
-        result = database._connection.sql(query, params=parameters)
+    with database.relation(query, parameters) as result:
         if result is None:  # A statement such as `set`.
             return pl.DataFrame()
         if len(set(result.columns)) < len(result.columns):

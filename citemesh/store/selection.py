@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citemesh.runtime.errors import QueryError, WarehouseError
-from citemesh.store.outputs import show_outputs
 from citemesh.store.database import Database
+from citemesh.store.outputs import show_outputs
 
 DocIds = NDArray[np.int64]
 

@@ -10,11 +10,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from citemesh.runtime.errors import QueryError
 from citemesh.readers.batches import Batch, to_batch
 from citemesh.readers.items import MARKER_END, Record
+from citemesh.runtime.errors import QueryError
 from citemesh.store import sql_files
 from citemesh.store.database import one_line
+from citemesh.store.graph import in_creation_order, query_reads
 
 _ADDED_COLUMNS = ["is_stub", "words", "piece_lengths"]
 _SPACED = "select spaced_words(text) from texts"
@@ -127,6 +128,9 @@ def _engine() -> duckdb.DuckDBPyConnection:
     )
     engine.execute("set enable_external_access = false")
     queries = (_SPACED, sql_files.script("load/record_fields"))
-    for macro in sql_files.needed_by(sql_files.layer("text"), queries):
+    text = sql_files.warehouse("text")
+    for macro in in_creation_order(
+        text, [n for query in queries for n in query_reads(text, query)]
+    ):
         engine.execute(macro)
     return engine

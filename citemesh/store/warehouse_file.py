@@ -5,15 +5,15 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Self, override
 
 import duckdb
 
-from citemesh.runtime.disk import is_disk_full
 from citemesh.runtime.errors import QueryError, WarehouseError
+from citemesh.runtime.files import is_disk_full
 from citemesh.runtime.locations import demo_hint
 from citemesh.store import migrations, sql_files
 from citemesh.store.database import Database, one_line, quoted
+from citemesh.store.graph import in_creation_order
 
 FORMAT_VERSION = 2
 LOCK_PATIENCE_SECONDS = 5.0
@@ -27,24 +27,6 @@ class NoWarehouseError(WarehouseError):
     """Nothing has been loaded at this path yet."""
 
 
-class _Reader(Database):
-    """A read-only connection, which can show this release's relations before the stored ones."""
-
-    _shown: tuple[str, ...] = ()
-
-    def show(self, *definitions: str) -> None:
-        self._shown = definitions
-        for definition in definitions:
-            self.execute(_CREATE.sub(r"create \1temp ", definition))
-
-    @override
-    @contextlib.contextmanager
-    def twin(self) -> Iterator[Self]:
-        with super().twin() as twin:
-            twin.show(*self._shown)
-            yield twin
-
-
 @contextlib.contextmanager
 def reading(path: Path) -> Iterator[Database]:
     missing = NoWarehouseError(
@@ -52,11 +34,12 @@ def reading(path: Path) -> Iterator[Database]:
     )
     if _is_absent(path):
         raise missing
-    with _patiently(path, lambda: _Reader(path, read_only=True)) as database:
+    with _patiently(path, lambda: Database(path, read_only=True)) as database:
         if not (info := _info(database, path)):
             raise missing
         if info.get("sql_digest") != _sql_digest():
-            database.show(*_overlay(database, info))
+            for definition in _overlay(database, info):
+                database.execute(_CREATE.sub(r"create \1temp ", definition))
         yield database
 
 
@@ -105,20 +88,9 @@ def in_memory() -> Database:
     return database
 
 
-def for_prediction() -> Database:
-    """As `in_memory`, with only the views that loading and scoring read. It is ready far sooner."""
-    database = Database()
-    scripts = sql_files.layers("load", "inputs", "evaluation", "reports")
-    for definition in sql_files.needed_by(_definitions(), scripts.values()):
-        database.execute(definition)
-    database.limit(memory_share=0.2, count_threads=1)  # Each batch has its own.
-    database.plan_briefly()
-    return database
-
-
 def install(database: Database, info: dict[str, str] | None = None) -> None:
     """Make a warehouse, or upgrade the one that `info` describes. What a user added stays."""
-    definitions = _definitions()
+    definitions = sql_files.warehouse()
     with database.transaction():
         if info:
             _make_room(database, set(info["relations"].split()))
@@ -126,8 +98,8 @@ def install(database: Database, info: dict[str, str] | None = None) -> None:
             tables = _stored_tables(database)
             renewable = {name: sql for name, sql in definitions.items() if name not in tables}
             migrations.apply(database, _pending_steps(info), renewable)
-        for name in sql_files.creation_order(definitions, definitions):
-            database.execute(definitions[name])
+        for definition in in_creation_order(definitions, definitions):
+            database.execute(definition)
         facts = {
             "format_version": str(FORMAT_VERSION),
             "migrations": " ".join(migrations.steps()),
@@ -146,7 +118,7 @@ def _pending_steps(info: dict[str, str]) -> list[str]:
 
 def _make_room(database: Database, installed: set[str]) -> None:
     """Drop the views that citemesh no longer defines, and never replace one of the user's."""
-    definitions = _definitions()
+    definitions = sql_files.warehouse()
     for name, kind in _stored_relations(database):
         if name in definitions and name not in installed:
             cure = (
@@ -165,9 +137,9 @@ def _make_room(database: Database, installed: set[str]) -> None:
 def _overlay(database: Database, info: dict[str, str]) -> list[str]:
     """What makes another release's warehouse look like this one's, in order."""
     tables = _stored_tables(database)
-    shown = {name: sql for name, sql in _definitions().items() if name not in tables}
+    shown = {name: sql for name, sql in sql_files.warehouse().items() if name not in tables}
     shown |= migrations.previews(database, _pending_steps(info), tables)
-    return [shown[name] for name in sql_files.creation_order(shown, shown)]
+    return in_creation_order(shown, shown)
 
 
 def _stored_relations(database: Database) -> list[tuple[str, str]]:
@@ -178,12 +150,8 @@ def _stored_tables(database: Database) -> set[str]:
     return {name for (name,) in database.rows(sql_files.script("catalogue/stored_tables"))}
 
 
-def _definitions() -> dict[str, str]:
-    return sql_files.layers(*sql_files.WAREHOUSE_LAYERS)
-
-
 def _sql_digest() -> str:
-    return sql_files.digest({**_definitions(), **migrations.steps()})
+    return sql_files.digest({**sql_files.warehouse(), **migrations.steps()})
 
 
 def _info(database: Database, path: Path) -> dict[str, str]:
@@ -216,7 +184,7 @@ def _create(path: Path) -> None:
         draft.unlink(missing_ok=True)
 
 
-def _patiently[Opened: Database](path: Path, connect: Callable[[], Opened]) -> Opened:
+def _patiently(path: Path, connect: Callable[[], Database]) -> Database:
     if path.is_dir():
         raise WarehouseError(f"{path} is a folder; give --warehouse a file, such as my.duckdb")
     deadline = time.monotonic() + LOCK_PATIENCE_SECONDS

@@ -8,7 +8,6 @@ from pathlib import Path
 import polars as pl
 
 from citemesh.runtime.errors import InputError, WarehouseError
-from citemesh.model.base import Model
 from citemesh.store import sql_files, warehouse_file
 
 _log = logging.getLogger(__name__)
@@ -17,7 +16,7 @@ _TREES = {"descriptor_ui": pl.String, "tree_number": pl.String}
 
 @dataclass
 class Mesh:
-    model: Model
+    known_terms: pl.DataFrame  # The model's: descriptor_ui, term, is_preferred.
     warehouse: Path | None = None
     new_names: dict[str, str] = field(default_factory=dict)
     removed: list[str] = field(default_factory=list)
@@ -28,9 +27,9 @@ class Mesh:
         if self.warehouse:
             with warehouse_file.reading(self.warehouse) as database:
                 return database.frame("from current_tree_numbers")
-        if "tree_numbers" not in self.model.terms.columns:
+        if "tree_numbers" not in self.known_terms.columns:
             return pl.DataFrame(schema=_TREES)
-        places = self.model.terms.select("descriptor_ui", tree_number="tree_numbers")
+        places = self.known_terms.select("descriptor_ui", tree_number="tree_numbers")
         return places.explode("tree_number").drop_nulls()
 
     @cached_property
@@ -39,7 +38,7 @@ class Mesh:
         schema = {"descriptor_ui": pl.String, "term": pl.String}
         renamed = pl.DataFrame([*self.new_names.items()], schema, orient="row")
         is_outdated = pl.col("descriptor_ui").is_in([*self.new_names])
-        kept = self.model.terms.select(*schema, pl.col("is_preferred") & ~is_outdated)
+        kept = self.known_terms.select(*schema, pl.col("is_preferred") & ~is_outdated)
         return pl.concat([renamed.with_columns(is_preferred=True), kept])
 
     def descriptor(self, given: str) -> str:
@@ -77,21 +76,20 @@ class Mesh:
         return [top, *under["descriptor_ui"]]
 
 
-def current_mesh(model: Model, warehouse: Path) -> Mesh:
+def current_mesh(terms: pl.DataFrame, edition: int | None, warehouse: Path) -> Mesh:
     """A warehouse that is absent, or whose MeSH is older than the model's, changes nothing."""
     if not warehouse.is_file():
-        return Mesh(model)
-    edition = model.card.get("trained_on", {}).get("mesh_edition")
+        return Mesh(terms)
     try:
         with warehouse_file.reading(warehouse) as database:
             stored = database.frame(sql_files.script("reports/mesh_names"), [edition])
     except WarehouseError as error:
         # A long ingest must not stop a model that needs no warehouse.
         _log.warning("warning: headings follow the model's own edition of MeSH, as %s", error)
-        return Mesh(model)
+        return Mesh(terms)
     if stored.is_empty():
-        return Mesh(model)
-    known = model.terms.filter("is_preferred").join(stored, on="descriptor_ui", how="left")
+        return Mesh(terms)
+    known = terms.filter("is_preferred").join(stored, on="descriptor_ui", how="left")
     is_removed = ~pl.col("is_current")
     if 2 * known["is_newer"].sum() > len(known):
         # The model's edition may never have been loaded here. Ids only grow, so a heading that a
@@ -100,4 +98,4 @@ def current_mesh(model: Model, warehouse: Path) -> Mesh:
         is_removed = is_removed.fill_null(accession < stored.select(accession.max()).item())
     renamed = known.filter(pl.col("name") != pl.col("term")).select("descriptor_ui", "name")
     removed = known.filter(is_removed)["descriptor_ui"].to_list()
-    return Mesh(model, warehouse, dict(renamed.rows()), removed)
+    return Mesh(terms, warehouse, dict(renamed.rows()), removed)

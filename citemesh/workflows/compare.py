@@ -9,21 +9,20 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from citemesh.runtime.errors import InputError, ModelError
-from citemesh.workflows.evaluate import as_system
-from citemesh.workflows import splits
-from citemesh.workflows.prediction_files import read_predictions
-from citemesh.runtime.locations import StrPath
 from citemesh.model.base import Model
 from citemesh.model.folder import read_model
-from citemesh.workflows.predict import predict_documents
+from citemesh.runtime.errors import InputError, ModelError
+from citemesh.runtime.locations import StrPath
 from citemesh.runtime.progress import Progress
 from citemesh.scoring.measured_on import MeasuredOn, describe, read_gold
 from citemesh.scoring.measures import COUNTS, SCORES, micro, prefixed, tally
 from citemesh.scoring.significance import Difference, paired_bootstrap
-from citemesh.store import sql_files
 from citemesh.store.database import Database
 from citemesh.store.selection import DocIds, select_documents
+from citemesh.workflows import splits
+from citemesh.workflows.evaluate import as_system, evaluated_documents
+from citemesh.workflows.predict import predict_documents
+from citemesh.workflows.prediction_files import read_predictions
 
 _DETAILS = ("first_precision", "first_recall", "second_precision", "second_recall")
 
@@ -145,9 +144,7 @@ def _documents(
     condition = splits.condition(warehouse, split, "dev", where)
     doc_ids = select_documents(warehouse, condition, labelled=True)
     for name, model in models:
-        warehouse.select(doc_ids)
-        with warehouse.registered(training_documents=model.training_documents):
-            documents = warehouse.frame(sql_files.script("evaluation/evaluated_documents"))
+        documents = evaluated_documents(model, warehouse, doc_ids)
         seen = documents.filter("is_training_document")["doc_id"].to_numpy()
         if len(seen) and condition:
             raise ModelError(

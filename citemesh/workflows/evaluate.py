@@ -7,16 +7,13 @@ from typing import Any
 
 import polars as pl
 
-from citemesh.model.choices import Policy, policy_for
-from citemesh.runtime.errors import InputError, ModelError, WarehouseError
-from citemesh.workflows.ingest import ingest
-from citemesh.runtime.locations import StrPath
-from citemesh.vocabulary.current import Mesh
 from citemesh.model.base import Model
+from citemesh.model.choices import Policy
 from citemesh.model.held_out import gives_probabilities
-from citemesh.workflows.predict import predict_documents
-from citemesh.runtime.progress import Progress, silent
 from citemesh.readers.format import ReadOptions
+from citemesh.runtime.errors import InputError, ModelError, WarehouseError
+from citemesh.runtime.locations import StrPath
+from citemesh.runtime.progress import Progress
 from citemesh.scoring.measured_on import MeasuredOn, System, describe, read_gold
 from citemesh.scoring.measures import judge, micro, tally
 from citemesh.scoring.metrics import (
@@ -29,7 +26,10 @@ from citemesh.scoring.metrics import (
 )
 from citemesh.store import sql_files, warehouse_file
 from citemesh.store.database import Database
-from citemesh.store.selection import select_documents
+from citemesh.store.selection import DocIds, select_documents
+from citemesh.vocabulary.current import Mesh
+from citemesh.workflows.ingest import ingest
+from citemesh.workflows.predict import predict_documents
 
 
 @dataclass
@@ -40,11 +40,12 @@ class Evaluation:
     by_indexing: dict[str, dict[str, float]]
     gold: pl.DataFrame = field(repr=False)
     candidates: pl.DataFrame = field(repr=False)
+    model: Model = field(repr=False)
     mesh: Mesh = field(repr=False)
 
     @property
     def scores_are_probabilities(self) -> bool:
-        return gives_probabilities(self.mesh.model.card)
+        return gives_probabilities(self.model.card)
 
     @cached_property
     def hierarchical(self) -> dict[str, float]:
@@ -56,7 +57,7 @@ class Evaluation:
     @cached_property
     def by_frequency(self) -> pl.DataFrame:
         """Micro scores by the number of training documents that carry a heading."""
-        counts = self.mesh.model.heading_counts  # type: ignore[attr-defined]
+        counts = self.model.heading_counts
         return measure_by_frequency(self.metrics.by_heading, counts)
 
     @cached_property
@@ -89,28 +90,24 @@ class Evaluation:
 def evaluate_documents(
     model: Model,
     warehouse: Database,
-    where: str | None = None,
-    allow_training_documents: bool = False,
-    progress: Progress = silent,
-    mesh: Mesh | None = None,
-    policy: Policy | None = None,
+    where: str | None,
+    allow_training_documents: bool,
+    progress: Progress,
+    mesh: Mesh,
+    policy: Policy,
 ) -> Evaluation:
     doc_ids = select_documents(warehouse, where, labelled=True)
     if not len(doc_ids):
         raise WarehouseError(
             "none of these documents has both text and MeSH headings; evaluate on indexed records"
         )
-    warehouse.select(doc_ids)
-    with warehouse.registered(training_documents=model.training_documents):
-        documents = warehouse.frame(sql_files.script("evaluation/evaluated_documents"))
+    documents = evaluated_documents(model, warehouse, doc_ids)
     count_seen = int(documents["is_training_document"].sum())
     if count_seen and not allow_training_documents:
         raise ModelError(
             f"{count_seen:,} of these {len(documents):,} documents were in the model's training "
             "set, which would flatter it; choose others, or pass --allow-training-documents"
         )
-    mesh = mesh or Mesh(model)
-    policy = policy or policy_for(mesh, {})
     assigned = read_gold(warehouse, doc_ids)
     gold = policy.without_left_out(assigned)
     if model.scope is not None:
@@ -153,7 +150,20 @@ def evaluate_documents(
         limit=policy.limit,
         excluded=dict(excluded.sort("term").select("descriptor_ui", "term").rows()),
     )
-    return Evaluation(measured_on, metrics, by_indexing, gold, candidates, mesh)
+    return Evaluation(measured_on, metrics, by_indexing, gold, candidates, model, mesh)
+
+
+def evaluated_documents(model: Model, warehouse: Database, doc_ids: DocIds) -> pl.DataFrame:
+    """doc_id, indexed_by and is_training_document."""
+    trained_on = model.training_documents
+    if "title" not in trained_on.columns:
+        trained_on = trained_on.with_columns(title=pl.lit(None, pl.String))
+    return warehouse.frame(
+        sql_files.script("evaluation/evaluated_documents"),
+        [model.card.get("format_version") == 1],
+        selected_documents=doc_ids,
+        training_documents=trained_on,
+    )
 
 
 def as_system(
@@ -175,15 +185,15 @@ def evaluate_files(
     model: Model,
     paths: Iterable[StrPath],
     options: ReadOptions,
-    where: str | None = None,
-    allow_training_documents: bool = False,
-    progress: Progress = silent,
-    mesh: Mesh | None = None,
-    policy: Policy | None = None,
+    where: str | None,
+    allow_training_documents: bool,
+    progress: Progress,
+    mesh: Mesh,
+    policy: Policy,
 ) -> Evaluation:
     with warehouse_file.in_memory() as staging:
         # Headings that the files give by name resolve through the vocabulary of the model.
-        with staging.registered(model_terms=(mesh or Mesh(model)).terms):
+        with staging.registered(model_terms=mesh.terms):
             staging.run("load/adopt_model_terms")
         report = ingest(staging, paths, options, progress)
         if faults := report.failures + report.rejections:

@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from citemesh.runtime.errors import InputError
-from citemesh.runtime.locations import StrPath
-from citemesh.runtime.tasks import keeping_workers
-from citemesh.runtime.progress import Progress, silent
 from citemesh.readers.ahead import read_ahead
 from citemesh.readers.format import ReadOptions
 from citemesh.readers.sources import find_sources
 from citemesh.readers.units import FileRead, Unit, read_units
+from citemesh.runtime.errors import InputError
+from citemesh.runtime.locations import StrPath
+from citemesh.runtime.progress import Progress, silent
+from citemesh.runtime.tasks import keeping_workers
 from citemesh.store import sql_files, warehouse_file
 from citemesh.store.database import Database
 from citemesh.store.loading import READER_VERSION, load_unit, settle_absent_records

@@ -11,27 +11,27 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from citemesh.runtime import resources
-from citemesh.model.choices import Policy
-from citemesh.runtime.errors import InputError, ModelError
-from citemesh.runtime.locations import StrPath
+from citemesh.features.inputs import Documents, in_warehouse, of_records
 from citemesh.model.base import Model, Scores
+from citemesh.model.choices import Policy
 from citemesh.model.folder import read_model
 from citemesh.model.lookups import IDENTIFIERS, Lookups
-from citemesh.runtime.tasks import PerProcess, run_tasks
 from citemesh.model.predictions import Predictions
-from citemesh.runtime.progress import Progress, silent
 from citemesh.readers.batches import to_batch
 from citemesh.readers.format import ReadOptions
 from citemesh.readers.items import Record
 from citemesh.readers.sources import find_sources
-from citemesh.readers.units import read_units
+from citemesh.readers.units import Unit, read_units
+from citemesh.runtime import resources
+from citemesh.runtime.errors import InputError, ModelError
+from citemesh.runtime.locations import StrPath
+from citemesh.runtime.progress import Progress, silent
+from citemesh.runtime.tasks import PerProcess, keeping_workers, run_tasks
 from citemesh.store import sql_files
 from citemesh.store.batches import batch_slices, count_batch_threads, count_batches, document_sizes
 from citemesh.store.database import Database
 from citemesh.store.handle import WarehouseHandle
 from citemesh.store.selection import DocIds
-from citemesh.store.staging import record_tables, staged
 
 _BYTES_PER_WORD = 7
 
@@ -45,8 +45,8 @@ def predict_documents(
 ) -> Iterator[Predictions]:
     count_words = document_sizes(warehouse, doc_ids)["count_words"].to_numpy()
     if model.lookups.cited_headings:
-        with warehouse.selecting(doc_ids):
-            identities = warehouse.arrow(sql_files.script("training/document_identities"))
+        script = sql_files.script("training/document_identities")
+        identities = warehouse.arrow(script, selected_documents=doc_ids)
         model = model.looking_up(withheld=identities.select(IDENTIFIERS.names))
     work = partial(_Predictor(model, policy).of_stored, WarehouseHandle(warehouse))
     # No worker can open a warehouse that is in this process's memory.
@@ -71,7 +71,8 @@ def predict_files(
     sources, options = find_sources(paths), dataclasses.replace(options, with_labels=False)
 
     def tables() -> Iterator[pa.Table]:
-        return record_tables(read_units(sources, options, progress))
+        with keeping_workers():
+            yield from record_tables(read_units(sources, options, progress))
 
     return _predict_tables(model, tables, policy)
 
@@ -81,6 +82,18 @@ def predict_records(
 ) -> Iterator[Predictions]:
     batch = to_batch((0, record) for record in records)
     return _predict_tables(model, lambda: [batch["record"]], policy)
+
+
+def record_tables(units: Iterable[Unit]) -> Iterator[pa.Table]:
+    """The records of files, in order. A file that cannot be read is an error."""
+    for unit in units:
+        try:
+            yield from (batch["record"] for batch in unit.batches if "record" in batch)
+        except InputError as error:
+            unit.files[0].fault = str(error)
+        for file in unit.files:
+            if file.fault:
+                raise InputError(f"{file.name}: {file.fault}")
 
 
 def _predict_tables(
@@ -141,31 +154,27 @@ class _Predictor:
 
     def of_stored(self, handle: WarehouseHandle, doc_ids: DocIds) -> Predictions:
         with handle.opened() as warehouse:
-            return self._predict(warehouse, doc_ids)
+            return self._predict(in_warehouse(warehouse, doc_ids))
 
     def of_records(self, task: tuple[int, pa.Table]) -> Predictions:
         count_before, records = task
-        with staged(records) as (staging, doc_ids):
-            return self._predict(staging, doc_ids, count_before).renumbered(count_before)
+        return self._predict(of_records(records, first_id=count_before + 1))
 
-    def _predict(self, warehouse: Database, doc_ids: DocIds, count_before: int = 0) -> Predictions:
+    def _predict(self, given: Documents) -> Predictions:
         model, policy = self._model.get(), self._policy
-        with warehouse.selecting(doc_ids):
-            script = sql_files.script("model/documents/predicted_documents")
-            documents = warehouse.frame(script, [count_before])
+        with model.batch(given, policy.explain) as batch:
+            documents = batch.frame("predicted_documents")
             if policy.with_authors:
-                authors = warehouse.frame(sql_files.script("model/documents/author_lists"))
-                documents = documents.join(authors, on="doc_id", how="left", maintain_order="left")
-        if not policy.explain:
-            return _judged(documents, model.score(warehouse, doc_ids), policy)
+                documents = _with(documents, batch.frame("author_lists"))
+            judged = _judged(documents, model.score(batch), policy)
+            if not policy.explain:
+                return judged
+            reasons, texts = model.explain(batch, judged.suggestions)
+        return Predictions(_with(judged.documents, texts), judged.candidates, reasons)
 
-        from citemesh.indexer.explanation import explaining
 
-        with explaining(model, warehouse, doc_ids) as (scores, explain):
-            batch = _judged(documents, scores, policy)
-            headings, texts = explain(batch.suggestions)
-        documents = batch.documents.join(texts, on="doc_id", how="left", maintain_order="left")
-        return Predictions(documents, batch.candidates, headings)
+def _with(documents: pl.DataFrame, more: pl.DataFrame) -> pl.DataFrame:
+    return documents.join(more, on="doc_id", how="left", maintain_order="left")
 
 
 def _read_again(path: Path | None, run_id: str | None, lookups: Lookups) -> Model:

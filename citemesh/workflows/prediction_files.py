@@ -8,12 +8,12 @@ from typing import Any
 
 import polars as pl
 
-from citemesh.runtime.errors import InputError
 from citemesh.readers.fields import build_record
 from citemesh.readers.format import ReadOptions
 from citemesh.readers.identifiers import parse_pmid
 from citemesh.readers.tables import read_table
 from citemesh.readers.text import head_text, lines_of
+from citemesh.runtime.errors import InputError
 from citemesh.store import sql_files
 from citemesh.store.database import Database
 

@@ -11,11 +11,11 @@ from typing import Any
 
 import polars as pl
 
+from citemesh.runtime.files import replacing
 from citemesh.store import sql_files
-from citemesh.store.outputs import output_folder
 from citemesh.store.database import Database
+from citemesh.store.outputs import output_folder
 from citemesh.store.selection import DocIds
-from citemesh.writers.destination import replacing
 
 
 class RunRecord:
@@ -24,13 +24,14 @@ class RunRecord:
     def __init__(self, warehouse: Database, kind: str, where: str | None, doc_ids: DocIds) -> None:
         self._started = time.monotonic()
         self._folder = output_folder(warehouse, "runs")
-        warehouse.select(doc_ids)
         self.facts: dict[str, Any] = {
             "run_id": uuid.uuid4().hex[:12],
             "kind": kind,
             "condition": where,
             "count_documents": len(doc_ids),
-            "data_fingerprint": warehouse.value(sql_files.script("training/data_fingerprint")),
+            "data_fingerprint": warehouse.value(
+                sql_files.script("training/data_fingerprint"), selected_documents=doc_ids
+            ),
             "citemesh_version": metadata.version("citemesh"),
         }
 

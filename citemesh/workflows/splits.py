@@ -6,11 +6,11 @@ from pathlib import Path
 import polars as pl
 
 from citemesh.runtime.errors import InputError
+from citemesh.runtime.files import replacing
 from citemesh.store import sql_files
-from citemesh.store.outputs import output_folder
 from citemesh.store.database import Database
+from citemesh.store.outputs import output_folder
 from citemesh.store.selection import select_documents
-from citemesh.writers.destination import replacing
 
 PARTS = ("train", "dev", "test")
 
@@ -24,9 +24,10 @@ def make_split(
         raise InputError(f"a split cannot be made by {by!r}; choose random or date")
     if not (dev > 0 and test >= 0 and dev + test < 1):
         raise InputError("--dev and --test are shares that leave some for training; try 0.1 each")
-    warehouse.select(select_documents(warehouse, where, labelled=True))
     members = warehouse.frame(
-        sql_files.script("evaluation/split_members"), [by == "date", seed, dev, test]
+        sql_files.script("evaluation/split_members"),
+        [by == "date", seed, dev, test],
+        selected_documents=select_documents(warehouse, where, labelled=True),
     ).select(
         pl.lit(path.stem).alias("split"),
         "part",

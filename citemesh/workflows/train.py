@@ -6,18 +6,19 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from citemesh.runtime.errors import InputError, WarehouseError
 from citemesh.features.families import FeatureNames, choose_families
 from citemesh.indexer.settings import FAST, Settings
-from citemesh.indexer.work_folder import Shelf
-from citemesh.workflows import splits
-from citemesh.workflows.runs import RunRecord
+from citemesh.indexer.work_folder import work_folder
 from citemesh.model.base import Model
+from citemesh.model.folder import check_destination, save_model
 from citemesh.per_heading.settings import LearnerSettings
-from citemesh.runtime.progress import Progress, silent
-from citemesh.store import sql_files
+from citemesh.runtime.errors import InputError, WarehouseError
+from citemesh.runtime.progress import Progress
+from citemesh.store import sql_files, warehouse_file
 from citemesh.store.database import Database
 from citemesh.store.selection import DocIds, select_documents
+from citemesh.workflows import splits
+from citemesh.workflows.runs import RunRecord
 
 MIN_DOCUMENTS = 20
 
@@ -46,8 +47,19 @@ class Recipe:
         return bool(self.learner) or has_headings
 
 
-def train(
-    warehouse: Database, recipe: Recipe, shelf: Shelf, progress: Progress = silent
+def train(warehouse: Path, recipe: Recipe, folder: Path, progress: Progress) -> None:
+    """Save a model into `folder`, and record the run."""
+    check_destination(folder)
+    with work_folder(near=folder) as work:
+        with warehouse_file.reading(warehouse) as database:
+            model, record = _fit(database, recipe, work, progress)
+        save_model(model, folder)
+        _save_run(record, model, folder)
+        del model  # Its matrices lie in the work folder.
+
+
+def _fit(
+    warehouse: Database, recipe: Recipe, work: Path, progress: Progress
 ) -> tuple[Model, RunRecord]:
     if recipe.is_fast and (recipe.is_per_heading or recipe.settings):
         raise InputError("--fast is a setting of the default model; leave out one or the other")
@@ -56,14 +68,16 @@ def train(
     where = splits.condition(warehouse, recipe.split, "train", recipe.where)
     doc_ids = select_documents(warehouse, where, labelled=True)
     record = RunRecord(warehouse, "train", where, doc_ids)
-    corpus = warehouse.frame(sql_files.script("training/corpus_summary")).row(0, named=True)
+    corpus = warehouse.frame(
+        sql_files.script("training/corpus_summary"), selected_documents=doc_ids
+    ).row(0, named=True)
     if corpus["count_distinct_texts"] < MIN_DOCUMENTS:
         cure = "widen --where or load more" if where else "load more with `citemesh ingest`"
         raise WarehouseError(
             f"too few labelled documents: training needs {MIN_DOCUMENTS} different texts with "
             f"MeSH headings and found {corpus['count_distinct_texts']}; {cure}"
         )
-    fit = _fit_per_heading if recipe.is_per_heading else partial(_fit_default, shelf)
+    fit = _fit_per_heading if recipe.is_per_heading else partial(_fit_default, work)
     model = fit(warehouse, doc_ids, recipe, progress)
     split = recipe.split and splits.parse_split(warehouse, recipe.split, "train")[0]
     model.card = {
@@ -75,7 +89,7 @@ def train(
     return model, record
 
 
-def save_run(record: RunRecord, model: Model, folder: Path) -> None:
+def _save_run(record: RunRecord, model: Model, folder: Path) -> None:
     card = model.card
     record.save(
         str(folder.absolute()),
@@ -87,21 +101,22 @@ def save_run(record: RunRecord, model: Model, folder: Path) -> None:
 
 
 def _fit_default(
-    shelf: Shelf, warehouse: Database, doc_ids: DocIds, recipe: Recipe, progress: Progress
+    work: Path, warehouse: Database, doc_ids: DocIds, recipe: Recipe, progress: Progress
 ) -> Model:
-    from citemesh.indexer.fitting import fit_indexer
+    from citemesh.indexer.pipeline import reserved_names
+    from citemesh.indexer.training import train_indexer
 
     settings = recipe.settings or (FAST if recipe.is_fast else Settings())
     if not isinstance(settings, Settings):
         raise InputError("LearnerSettings are for one classifier per heading; name a learner")
     weighted = [f"{label}:{weight:f}" for label, weight in settings.families.items()]
-    choice = choose_families(warehouse, weighted if recipe.features is None else recipe.features)
-    settings = replace(settings, families=choice.weights)
+    features = weighted if recipe.features is None else recipe.features
+    families = choose_families(warehouse, features, reserved_names())
+    settings = replace(settings, families=families.weights)
     if recipe.with_cited_headings:
         settings = replace(settings, cited_headings=True)
-    model = fit_indexer(warehouse, doc_ids, shelf, settings, choice, progress)
-    digest = sql_files.digest({**sql_files.layer("learning"), **model.definitions})
-    model.card |= {"learner": "default", "features": [*choice.weights], "sql_digest": digest}
+    model = train_indexer(warehouse, doc_ids, families, settings, work, progress)
+    model.card |= {"learner": "default", "features": [*families.weights]}
     return model
 
 
@@ -115,8 +130,6 @@ def _fit_per_heading(
     if not isinstance(settings, LearnerSettings):
         raise InputError("these Settings are the default model's; give a learner LearnerSettings")
     learner = learner_named(recipe.learner or "svm-f")
-    choice = choose_families(warehouse, "unigrams" if recipe.features is None else recipe.features)
+    features = "unigrams" if recipe.features is None else recipe.features
     headings = choose_headings(warehouse, doc_ids, recipe.top, recipe.headings)
-    model = fit_per_heading(warehouse, doc_ids, choice, learner, headings, settings, progress)
-    model.card |= {"features": [*choice.weights], "sql_digest": choice.sql_digest()}
-    return model
+    return fit_per_heading(warehouse, doc_ids, features, learner, headings, settings, progress)

@@ -5,9 +5,10 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from citemesh.runtime.errors import InputError
 from citemesh.readers.format import ReadOptions
-from citemesh.writers.destination import replacing, text_output
+from citemesh.runtime.errors import InputError
+from citemesh.runtime.files import replacing
+from citemesh.writers.destination import text_output
 
 if TYPE_CHECKING:
     from citemesh.model.predictions import Predictions

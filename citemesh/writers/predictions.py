@@ -10,8 +10,8 @@ from typing import Any, TextIO
 
 import polars as pl
 
-from citemesh.runtime.errors import InputError
 from citemesh.model.predictions import WARNINGS, Predictions
+from citemesh.runtime.errors import InputError
 from citemesh.writers.plain_text import printable
 from citemesh.writers.tables import write_csv, write_json_lines
 

@@ -4,10 +4,10 @@ from typing import TextIO
 
 import polars as pl
 
-from citemesh.writers import charts
-from citemesh.workflows.evaluate import Evaluation
 from citemesh.experiments.page import render
 from citemesh.experiments.report import Block, Figure, Listing, Report
+from citemesh.workflows.evaluate import Evaluation
+from citemesh.writers import charts
 from citemesh.writers.scores import score_tables, with_headers
 
 _NOTES = {
@@ -39,7 +39,7 @@ def write_scores_page(evaluation: Evaluation, stream: TextIO, count_headings: in
         worst = errors.sort(name, descending=True, maintain_order=True).head(count_headings)
         if len(worst):
             blocks.append(Listing(name, title, with_headers(worst)))
-    overall, corpus = evaluation.metrics.overall, evaluation.mesh.model.card["trained_on"]
+    overall, corpus = evaluation.metrics.overall, evaluation.model.card["trained_on"]
     subtitle = f"Trained on {corpus['count_documents']:,} documents"
     subtitle += f" where {corpus['where']}." if corpus["where"] else "."
     which = "the indexers' headings" + " that count" * (measured_on.share_of_headings_counted < 1)

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import polars as pl
 
-from citemesh.runtime.errors import InputError
 from citemesh.model.predictions import Predictions
-from citemesh.writers.destination import replacing
+from citemesh.runtime.errors import InputError
+from citemesh.runtime.files import replacing
 
 
 def store_predictions(

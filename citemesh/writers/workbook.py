@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 import python_calamine as calamine
 import xlsxwriter
 
-from citemesh.runtime.errors import InputError
 from citemesh.model.predictions import WARNINGS, Predictions
 from citemesh.readers.grids import Row, workbook_sheets
 from citemesh.readers.sources import decompressed
 from citemesh.readers.tables import read_table
+from citemesh.runtime.errors import InputError
 from citemesh.writers.formats import Inputs
 from citemesh.writers.links import mesh_link
 from citemesh.writers.xlsx_package import LINK_ID, Package, add

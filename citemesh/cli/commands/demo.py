@@ -4,11 +4,11 @@ from importlib import metadata
 from pathlib import Path
 
 import citemesh
-from citemesh.runtime import locations
 from citemesh.cli.commands.ingest import conclude
 from citemesh.cli.commands.train import print_card
 from citemesh.cli.options import WarehouseOption
 from citemesh.cli.terminal import shown_progress
+from citemesh.runtime import locations
 from citemesh.runtime.errors import InputError
 
 _SAMPLE = (

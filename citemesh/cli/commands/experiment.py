@@ -5,8 +5,8 @@ import typer
 
 from citemesh.cli.options import WarehouseOption, WhereOption
 from citemesh.cli.terminal import counted, notice, shown_progress
-from citemesh.runtime.errors import InputError
 from citemesh.experiments import experiment_names
+from citemesh.runtime.errors import InputError
 
 
 def command(

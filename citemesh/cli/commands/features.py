@@ -25,7 +25,7 @@ def command(
 ) -> None:
     """List the feature families, with their size and the share of documents that they cover."""
     if relations:
-        from citemesh.features.own_sql import readable_relations
+        from citemesh.features.relations import readable_relations
 
         print(*sorted(readable_relations()), sep="\n")
         return

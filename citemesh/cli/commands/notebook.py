@@ -8,9 +8,9 @@ from typing import Annotated, Literal
 
 import typer
 
-from citemesh.runtime import locations
 from citemesh.cli.options import ModelOption, WarehouseOption
 from citemesh.cli.terminal import notice
+from citemesh.runtime import locations
 from citemesh.runtime.errors import InputError
 
 NotebookName = Literal["tour", "citations", "features", "errors", "indexer"]

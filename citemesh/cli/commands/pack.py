@@ -3,8 +3,8 @@ from typing import Annotated
 
 import typer
 
-from citemesh.runtime import locations
 from citemesh.cli.options import ModelOption, WarehouseOption
+from citemesh.runtime import locations
 
 
 def command(

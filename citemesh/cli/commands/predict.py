@@ -83,9 +83,7 @@ def command(
     store = citemesh.open_warehouse(warehouse)
     trained = chosen_model(model, warehouse, contexts, cited_headings)
     if format_name == "xlsx":
-        from citemesh.indexer.explanation import can_explain
-
-        explain = explain or can_explain(trained.model)
+        explain = explain or trained.model.can_explain
     choices: PredictOptions = {
         "limit": limit,
         "threshold": threshold,

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import citemesh
-from citemesh.runtime import locations
 from citemesh.cli.commands.ingest import EXIT_INCOMPLETE
 from citemesh.cli.commands.train import print_card
 from citemesh.cli.fetching import NLM_NOTICE, parse_span, print_report, shown_size
 from citemesh.cli.options import ModelOption, WarehouseOption
 from citemesh.cli.terminal import counted, notice, shown_progress
+from citemesh.runtime import locations
 from citemesh.runtime.errors import InputError, ModelError
 
 if TYPE_CHECKING:

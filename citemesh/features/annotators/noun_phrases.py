@@ -5,7 +5,6 @@ import threading
 import polars as pl
 
 from citemesh.features.errors import FeatureError
-from citemesh.store.sealed import SealedDatabase
 
 _MARKER = r"\x{FDD0}[^\x{FDD1}]*\x{FDD1}"
 _WORD_OR_SIGN = r"[\pL\pN\pM]+(?:-[\pL\pN\pM]+)*|[^\s\pL\pN\pM]"
@@ -14,12 +13,9 @@ _PHRASE = r"(?: [MN]\S+)* N\S+"
 _TAGGER = threading.Lock()  # Another thread would use its lexicon while that is half loaded.
 
 
-def annotate(scratch: SealedDatabase) -> pl.DataFrame:
+def annotate(paragraphs: pl.DataFrame) -> pl.DataFrame:
     """doc_id, part, paragraph_id, phrase (in lower case)."""
-    paragraphs = scratch.frame(
-        "select doc_id, part::varchar as part, paragraph_id, marked_text "
-        "from paragraphs where part != 'body'"
-    )
+    paragraphs = paragraphs.cast({"part": pl.String}).filter(pl.col("part") != "body")
     text = pl.col("marked_text").str.replace_all(_MARKER, " . ")
     words = paragraphs.select(text.str.extract_all(_WORD_OR_SIGN)).to_series()
     distinct = words.explode().drop_nulls().unique()

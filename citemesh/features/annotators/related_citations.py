@@ -8,7 +8,6 @@ import polars as pl
 from scipy import sparse
 
 from citemesh.learners.neighbours import nearest
-from citemesh.store.sealed import SealedDatabase
 
 COUNT_NEIGHBOURS = 10
 _SPARE_NEIGHBOURS = 10  # For the text itself and its duplicates.
@@ -16,15 +15,12 @@ _SPARE_NEIGHBOURS = 10  # For the text itself and its duplicates.
 _MAX_POSTINGS = 5000
 
 
-def learn(scratch: SealedDatabase) -> dict[str, pl.DataFrame]:
-    headings = (
-        scratch.training_headings().group_by("doc_id").agg(headings=pl.col("descriptor_ui").sort())
-    )
-    documents = _documents(scratch).join(headings, on="doc_id").sort("doc_id")
-    documents = documents.drop("row_no").with_row_index("row_no")
-    weights = scratch.frame("from pmra_weights").join(
-        documents.select("doc_id", "row_no"), on="doc_id"
-    )
+def learn(
+    weights: pl.DataFrame, documents: pl.DataFrame, headings: pl.DataFrame
+) -> dict[str, pl.DataFrame]:
+    headings = headings.group_by("doc_id").agg(headings=pl.col("descriptor_ui").sort())
+    documents = _numbered(documents.join(headings, on="doc_id"), "headings")
+    weights = weights.join(documents.select("doc_id", "row_no"), on="doc_id")
     terms = (
         weights.group_by("stem")
         .len()
@@ -38,28 +34,25 @@ def learn(scratch: SealedDatabase) -> dict[str, pl.DataFrame]:
     )
     return {
         "related_postings": postings,
-        "related_terms": terms.drop("idf"),
+        "related_stems": terms.drop("idf"),
         "related_documents": documents.drop("doc_id"),
     }
 
 
 def annotate(
-    scratch: SealedDatabase,
+    weights: pl.DataFrame,
+    documents: pl.DataFrame,
     related_postings: pl.DataFrame,
-    related_terms: pl.DataFrame,
+    related_stems: pl.DataFrame,
     related_documents: pl.DataFrame,
 ) -> pl.DataFrame:
     """doc_id, descriptor_ui, count_votes."""
-    documents = _documents(scratch)
-    cells = (
-        scratch.frame("from pmra_weights")
-        .join(related_terms, on="stem")
-        .join(documents, on="doc_id")
-    )
+    documents = _numbered(documents)
+    cells = weights.join(related_stems, on="stem").join(documents, on="doc_id")
     found = nearest(
-        _matrix(cells, "row_no", "term_no", (len(documents), len(related_terms))),
+        _matrix(cells, "row_no", "term_no", (len(documents), len(related_stems))),
         _matrix(
-            related_postings, "term_no", "row_no", (len(related_terms), len(related_documents))
+            related_postings, "term_no", "row_no", (len(related_stems), len(related_documents))
         ),
         COUNT_NEIGHBOURS + _SPARE_NEIGHBOURS,
     )
@@ -82,8 +75,8 @@ def annotate(
     )
 
 
-def _documents(scratch: SealedDatabase) -> pl.DataFrame:
-    return scratch.frame("select doc_id, text_key from documents").with_row_index("row_no")
+def _numbered(documents: pl.DataFrame, *columns: str) -> pl.DataFrame:
+    return documents.select("doc_id", "text_key", *columns).sort("doc_id").with_row_index("row_no")
 
 
 def _matrix(cells: pl.DataFrame, row: str, column: str, shape: tuple[int, int]) -> sparse.csr_array:

@@ -5,18 +5,17 @@ import polars as pl
 from scipy import sparse
 
 from citemesh.features.errors import FeatureError
-from citemesh.store.sealed import SealedDatabase
 
 _SENTENCE = ["doc_id", "paragraph_id", "sentence_no"]
 _MIN_ABSTRACTS = 10
 _MAX_ABSTRACTS = 10_000
 
 
-def learn(scratch: SealedDatabase) -> dict[str, pl.DataFrame]:
+def learn(sentences: pl.DataFrame, clues: pl.DataFrame) -> dict[str, pl.DataFrame]:
     """One abstract in five is held out, to measure the very classifier that is kept."""
     from sklearn.linear_model import LogisticRegression
 
-    sentences = scratch.frame("from abstract_sentences where role is not null order by all")
+    sentences = sentences.drop_nulls("role").sort(_SENTENCE)
     texts = sentences["text_key"].unique().sort().head(_MAX_ABSTRACTS)
     is_held_out = pl.col("text_key").is_in(texts.gather_every(5).implode())
     sentences = sentences.filter(pl.col("text_key").is_in(texts.implode()))
@@ -26,7 +25,7 @@ def learn(scratch: SealedDatabase) -> dict[str, pl.DataFrame]:
             f"roles are learned from at least {_MIN_ABSTRACTS} structured abstracts with three "
             f"roles among them, and these documents have {len(texts)}; load PubMed XML from 2010 on"
         )
-    clues = scratch.frame("from sentence_clues").join(sentences, on=_SENTENCE, how="semi")
+    clues = clues.join(sentences, on=_SENTENCE, how="semi")
     counts = clues.join(fitted, on=_SENTENCE, how="semi")["clue"].value_counts()
     known = counts.filter(pl.col("count") >= 2)["clue"].sort()
     regression = LogisticRegression(C=0.3, fit_intercept=False, max_iter=300, tol=1e-3)
@@ -44,11 +43,13 @@ def learn(scratch: SealedDatabase) -> dict[str, pl.DataFrame]:
 
 
 def annotate(
-    scratch: SealedDatabase, role_weights: pl.DataFrame, role_accuracy: pl.DataFrame
+    sentences: pl.DataFrame,
+    clues: pl.DataFrame,
+    role_weights: pl.DataFrame,
+    role_accuracy: pl.DataFrame,
 ) -> pl.DataFrame:
     """doc_id, paragraph_id, sentence_no, role, is_given."""
-    sentences = scratch.frame("from abstract_sentences")
-    guessed = _classified(sentences, scratch.frame("from sentence_clues"), role_weights)
+    guessed = _classified(sentences, clues, role_weights)
     return sentences.select(
         *_SENTENCE, role=pl.coalesce("role", guessed), is_given=pl.col("role").is_not_null()
     )

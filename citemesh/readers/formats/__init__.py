@@ -6,10 +6,10 @@ import pkgutil
 import re
 from functools import cache
 
-from citemesh.runtime.errors import InputError
 from citemesh.readers.format import Context, Format
 from citemesh.readers.markup import root_tag
 from citemesh.readers.text import NOT_UTF8, head_text
+from citemesh.runtime.errors import InputError
 
 
 @cache

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import IO
 
-from citemesh.runtime.errors import InputError
 from citemesh.readers.format import Chunk, Context, Format
 from citemesh.readers.identifiers import parse_doi, parse_pmcid, parse_pmid, parse_year
 from citemesh.readers.items import Record, Rejection
@@ -12,6 +11,7 @@ from citemesh.readers.jats.entities import with_numbered_entities
 from citemesh.readers.jats.references import Bibliography
 from citemesh.readers.jats.text import RunningText
 from citemesh.readers.markup import Element, children, parse_xml, root_tag, split_xml, text_of
+from citemesh.runtime.errors import InputError
 
 _SETS = dict.fromkeys(("pmc-articleset", "articles", "article-set"), "article")
 _NOT_PUBLICATION = {"pmc-release", "nihms-submitted", "epreprint", "ecorrected", "update"}

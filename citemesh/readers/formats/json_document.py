@@ -9,12 +9,12 @@ import re
 from collections.abc import Iterator
 from typing import IO, Any
 
-from citemesh.runtime.errors import InputError
 from citemesh.readers import limits
 from citemesh.readers.format import CHUNK_BYTES, Chunk, Context, Format
 from citemesh.readers.items import Record
 from citemesh.readers.json_records import LIST_KEYS, TOO_DEEP, is_page, records_from
 from citemesh.readers.text import as_text, head_text, in_chunks
+from citemesh.runtime.errors import InputError
 
 _OPENING = re.compile(r"""(?:\[\s*)*\{\s*(?:["'}]|$)|\[\s*\]\s*$""")
 _NEXT_SIGN = re.compile(r"[^\s,]")  # Commas tell nothing, and BioASQ's may trail.

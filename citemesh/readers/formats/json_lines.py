@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import IO, Any
 
-from citemesh.runtime.errors import InputError
 from citemesh.readers.format import Chunk, Context, Format
 from citemesh.readers.items import Record
 from citemesh.readers.json_records import TOO_DEEP, records_from
 from citemesh.readers.text import head_text, in_chunks, lines_of
+from citemesh.runtime.errors import InputError
 
 _OBJECT_ON_A_LINE = re.compile(
     r"(?:(?:```|//|#)[^\r\n]*+\s++)*+\{[^\r\n]*\}[ \t]*[\r\n]\s*(?:[{`/#]|$)"

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
-from citemesh.runtime.errors import InputError
 from citemesh.readers import identifiers
 from citemesh.readers.fields import parse_author
 from citemesh.readers.format import Chunk, Context, Format
@@ -12,6 +11,7 @@ from citemesh.readers.items import Author, Record, Section, tidy
 from citemesh.readers.labels import parse_heading
 from citemesh.readers.tagged import Tags, as_chosen, first_value, split_before, tagged_records
 from citemesh.readers.text import head_text
+from citemesh.runtime.errors import InputError
 
 _TAG_LINE = re.compile(r"\n(?=[A-Z][A-Z\d ]{3}-|[A-Z]{2,3} ?- )([A-Z][A-Z\d]{1,3}) *- ?")
 _LABEL = re.compile(r"(?:^|(?<=[.?!)%]) )([A-Z]{3}[A-Z ,/&()-]{0,60}): ")

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
-from citemesh.runtime.errors import InputError
 from citemesh.readers import grids, tables
 from citemesh.readers.columns import plain_name
 from citemesh.readers.format import Chunk, Context, Format
@@ -14,6 +13,7 @@ from citemesh.readers.identifiers import parse_descriptor_ui
 from citemesh.readers.items import Descriptor, tidy
 from citemesh.readers.mesh import edition_of
 from citemesh.readers.text import lines_of
+from citemesh.runtime.errors import InputError
 
 _ID_COLUMNS = {"id", "ui", "uri", "descriptorui", "meshid", "meshui"}
 _NAME_COLUMNS = {"name", "subject", "label", "labelen", "descriptorname", "heading"}

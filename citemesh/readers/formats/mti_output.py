@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import IO, NamedTuple
 
-from citemesh.runtime.errors import InputError
 from citemesh.readers.format import Chunk, Context, Format
 from citemesh.readers.identifiers import parse_pmid
 from citemesh.readers.items import Rejection, tidy
 from citemesh.readers.text import head_text, in_chunks, lines_of
+from citemesh.runtime.errors import InputError
 
 _FIRST_LINE = re.compile(r"[\s-]*\d+ *\|[^|\n]+\| *[CD]\d+ *\| *-?\d")
 _REPLACEMENT = re.compile(r'Entry Term Replacement for "([^"]+)"')

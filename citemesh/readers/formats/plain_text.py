@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePath
 
-from citemesh.runtime.errors import InputError
 from citemesh.readers.fields import record_from_text
 from citemesh.readers.format import Chunk, Context, Format
 from citemesh.readers.items import Record
 from citemesh.readers.text import head_text
+from citemesh.runtime.errors import InputError
 
 _MARKUP_OR_BINARY = re.compile(r"\A(?:<[!?a-zA-Z]|\{|```|%PDF|\ufffd)|[\x00-\x08\x0e-\x1a]")
 _OTHER_THINGS = {

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
-from citemesh.runtime.errors import InputError
 from citemesh.readers import identifiers
 from citemesh.readers.fields import Fields, build_record
 from citemesh.readers.format import Chunk, Context, Format
 from citemesh.readers.items import Record
 from citemesh.readers.tagged import Tags, as_chosen, first_value, split_before, tagged_records
 from citemesh.readers.text import head_text
+from citemesh.runtime.errors import InputError
 
 _TAG_LINE = re.compile(r"\n([A-Z][A-Z\d])(?:  -| -(?= |\n|$)) ?")
 _PMID_LINK = re.compile(r"(?:pubmed\.ncbi\.nlm\.nih\.gov/|/pubmed/|\bPMID:?\s*)(\d+)")

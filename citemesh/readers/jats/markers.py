@@ -2,9 +2,9 @@
 
 import re
 
-from citemesh.runtime.errors import InputError
 from citemesh.readers.items import MARKER_END, MARKER_START
 from citemesh.readers.jats.references import Bibliography, Target
+from citemesh.runtime.errors import InputError
 
 # Stands on both sides of a link's text until the paragraph is tidied, which drops sentinels.
 LINK_EDGE = "{`~@~`}"

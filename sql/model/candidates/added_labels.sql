@@ -1,4 +1,5 @@
--- The rows of neighbour_labels for the papers that add_cited_papers.sql added.
+-- The rows of neighbour_labels for the added papers.
+create or replace view added_labels as
 with carried as (
     select distinct
         row_no,

@@ -1,14 +1,10 @@
--- Adds what cited_headings.sql `found` and the training documents lack, under negative row numbers.
-create table added_papers as
+-- One row per document and cited paper that only a warehouse has, under a negative row number.
+create or replace table added_papers as
 select
     found.*,
     -dense_rank() over (order by found.cited_id)::integer as row_no
-from found
-anti join cited_papers
+from looked_up_papers as found
+anti join cited_training_papers as known
     on
-        found.doc_id = cited_papers.doc_id
-        and coalesce(found.pmid::varchar, found.doi)
-        = coalesce(cited_papers.pmid::varchar, cited_papers.doi);
-
-insert into cited_papers by name
-select * exclude (cited_id, descriptor_uis) from added_papers;
+        found.doc_id = known.doc_id
+        and coalesce(found.pmid::varchar, found.doi) = coalesce(known.pmid::varchar, known.doi);

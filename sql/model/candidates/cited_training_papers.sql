@@ -1,6 +1,5 @@
--- One row per document and training document that it cites. add_cited_papers.sql adds those that
--- only a warehouse has.
-create or replace table cited_papers as
+-- One row per document and training document that it cites.
+create or replace table cited_training_papers as
 with links as (
     select
         citations.citing_id as doc_id,

@@ -13,4 +13,4 @@ from similar_documents
 inner join training_documents using (row_no)
 left join own_folds on similar_documents.doc_id = own_folds.doc_id
 where training_documents.text_key is distinct from own_folds.text_key
-qualify rank <= getvariable('count_neighbours');
+qualify rank <= (select model_settings.count_neighbours from model_settings);

@@ -1,4 +1,5 @@
 -- One row per reference of the documents being scored, to look up in a warehouse.
+create or replace view reference_lists as
 select
     scored_documents.doc_id,
     scored_documents.text_key,

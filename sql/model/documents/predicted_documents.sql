@@ -1,7 +1,8 @@
--- One row per selected document: how the output names it. $1 records of the input came before.
+-- One row per document: how the output names it.
+create or replace view predicted_documents as
 select
     doc_id,
-    coalesce(own_id, pmid::varchar, pmcid, doi, (doc_id + $1)::varchar) as id,
+    coalesce(own_id, pmid::varchar, pmcid, doi, doc_id::varchar) as id,
     pmid,
     pmcid,
     doi,
@@ -11,5 +12,4 @@ select
     journal,
     has_body
 from documents
-semi join selected_documents using (doc_id)
 order by doc_id;

@@ -1,4 +1,5 @@
 -- One row per explained heading and word of its name that citing articles use for the document.
+create or replace view supporting_stems as
 select
     doc_id,
     label_id,

@@ -1,41 +1,13 @@
--- New texts often lack a journal, a year, references, a body, citing articles or a separate title.
--- Hiding each from some training documents teaches the model to do without. Digits of text_key
--- decide which: a fifth are bare text, and further tenths lack one thing.
-create table hidden as
+-- One row per training document: what is hidden of it. New texts often lack a journal, a year,
+-- references, a body, citing articles or a separate title, so the model must learn to do without.
+-- Digits of text_key decide: a fifth are bare text, and further tenths lack one thing.
+-- Each other file here stands in for the input of its name, and reads that as `whole_NAME`.
+create or replace table hidden_evidence as
 select
     doc_id,
     text_key // 100 % 100 as lot,
-    abstract is not null as has_abstract
-from documents;
-
-update documents
-set journal = null, journal_id = null, year = null
-where doc_id in (
-    select hidden.doc_id from hidden
-    where hidden.lot < 20
-);
-
-delete from citations
-where citing_id in (
-    select hidden.doc_id from hidden
-    where hidden.lot < 20
-);
-
-delete from incoming_stems
-where doc_id in (
-    select hidden.doc_id from hidden
-    where hidden.lot < 30
-);
-
-delete from tokens
-where part = 'body' and doc_id in (
-    select hidden.doc_id from hidden
-    where hidden.lot < 20 or hidden.lot >= 90
-);
-
-update tokens
-set part = 'abstract'
-where part = 'title' and doc_id in (
-    select hidden.doc_id from hidden
-    where hidden.lot < 5 and hidden.has_abstract
-);
+    lot < 20 as is_bare,
+    lot < 30 as lacks_citers,
+    lot < 20 or lot >= 90 as lacks_body,
+    lot < 5 and abstract is not null as lacks_title
+from whole_documents;

@@ -4,6 +4,7 @@ select
     pmid,
     pmcid,
     doi,
+    own_id,
     title,
     abstract,
     year,

@@ -14,7 +14,7 @@ with proposed as (
     select
         doc_id,
         label_id
-    from named_labels
+    from proposed_labels
     union all
     select
         scored_documents.doc_id,

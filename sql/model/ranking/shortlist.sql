@@ -24,7 +24,7 @@ with proposed as (
     select
         doc_id,
         label_id
-    from named_labels
+    from proposed_labels
 )
 
 select distinct

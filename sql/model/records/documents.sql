@@ -1,20 +1,17 @@
--- For prediction, in place of storing records and merging them: each is a document as it stands.
-insert into documents by name
+-- The files here make a model's inputs from records that are scored but not stored. Each record is
+-- a document as it stands.
+create or replace table documents as
 select
     record_id as doc_id,
-    pmid,
+    pmid::integer as pmid,
     pmcid,
     doi,
     own_id,
-    year,
-    journal,
-    journal_id,
-    publication_types,
-    is_stub,
-    record_id as authors_record_id,
-    record_id as references_record_id,
     title_of(sections) as title,
     abstract_of(sections) as abstract,
+    year::integer as year,
+    journal,
+    journal_id,
     includes_body(sections) as has_body,
     text_key(title, abstract) as text_key
 from incoming_record;

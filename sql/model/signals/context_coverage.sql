@@ -1,5 +1,5 @@
 -- One row per finalist of a cited document: how far the citing passages use its name.
-create or replace table context_coverage as
+create or replace view context_coverage as
 with cited as (
     select
         doc_id,

@@ -1,7 +1,7 @@
 -- One row per finalist: how far each word of its name is borne out, by the text, by a word that
 -- starts alike (bone, bony), or by other likely headings. "Bone Neoplasms" can so draw on all
 -- that speaks for either word.
-create or replace table name_coverage as
+create or replace view name_coverage as
 with starts as (
     select distinct
         doc_id,

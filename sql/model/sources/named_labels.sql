@@ -1,5 +1,5 @@
--- The labels that a document names, or that a paper it cites carries. They are always shortlisted.
-create or replace table named_labels as
+-- The labels that a document names.
+create or replace view named_labels as
 select
     doc_id,
     label_id
@@ -15,9 +15,4 @@ select
     doc_id,
     label_id
 from body_matches
-where body_paragraphs >= 3
-union all
-select
-    doc_id,
-    label_id
-from cited_votes;
+where body_paragraphs >= 3;

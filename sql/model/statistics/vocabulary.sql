@@ -1,4 +1,4 @@
--- One row per column of the text vectors: the features of two or more training documents,
+-- One row per column of the text vectors: the features of enough training documents,
 -- up to a limit that keeps the most frequent.
 create or replace table vocabulary as
 with counted as (
@@ -8,7 +8,7 @@ with counted as (
         count(*) as count_documents
     from feature_values
     group by family_no, feature
-    having count(*) >= 2
+    having count(*) >= (select model_settings.min_documents from model_settings)
 )
 
 select
@@ -19,4 +19,4 @@ select
         as column_no,
     (1 + ln((select count(*) from training_documents) / count_documents))::float as idf
 from counted
-qualify column_no < getvariable('max_features');
+qualify column_no < (select model_settings.max_features from model_settings);

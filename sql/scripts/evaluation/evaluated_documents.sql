@@ -11,7 +11,13 @@ select
         -- Unrelated notes can share a title, so equal text counts only with an abstract or no PMID.
         or (
             (abstract is not null or pmid is null)
-            and text_key in (select training_documents.text_key from training_documents)
+            and if($1, exact_text_key(title, abstract), text_key)
+            in (select training_documents.text_key from training_documents)
+        )
+        -- The keys in a model of format 1, for which $1 is true, miss a copy that is not exact.
+        or (
+            $1 and pmid is null
+            and title_key(title) in (select title_key(trained.title) from training_documents as trained)
         ),
         false
     ) as is_training_document

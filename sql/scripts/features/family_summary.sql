@@ -1,15 +1,7 @@
--- The size of the matrix that `family_rows` would make. Grouping spills, where a matrix cannot.
-with cells as (
-    select
-        doc_id,
-        feature
-    from family_rows
-    group by doc_id, feature
-    having sum(value) != 0
-)
-
+-- The size of the matrix that the family $1 would make, by part if $2. SQL spills to disk, where a
+-- matrix cannot.
 select
     count(distinct feature) as count_features,
     count(*) as count_values,
     count(distinct doc_id) as count_covered
-from cells;
+from family_values($1, $2, 'none');

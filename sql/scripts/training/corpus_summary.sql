@@ -6,7 +6,7 @@ select
     min(year) as first_year,
     quantile_disc(year, 0.5) as median_year,
     max(year) as last_year,
-    bit_xor(text_key) as text_fingerprint,
+    bit_xor(exact_text_key(title, abstract)) as text_fingerprint,
     (
         select count(distinct headings.descriptor_ui) from headings
         semi join selected_documents using (doc_id)

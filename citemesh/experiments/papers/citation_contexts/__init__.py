@@ -2,7 +2,7 @@
 
 from citemesh.experiments.papers.citation_contexts.corpus import Settings
 from citemesh.experiments.papers.citation_contexts.study import study
-from citemesh.experiments.running import Experiment
 from citemesh.experiments.recorded import recorded
+from citemesh.experiments.running import Experiment
 
 EXPERIMENT = Experiment(recorded("citation-contexts", study), Settings())

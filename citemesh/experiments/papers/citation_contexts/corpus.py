@@ -65,18 +65,22 @@ def read_corpora(
 ) -> tuple[Corpus, Corpus]:
     """The labelled documents that are cited in some text, and those that have a body."""
     warehouse.set_variable("window_words", settings.window_words)
-    warehouse.select(select_documents(warehouse, where, labelled=True))
-    documents = warehouse.frame(sql_files.script("citation_experiment/targets"))
+    doc_ids = select_documents(warehouse, where, labelled=True)
+    documents = warehouse.frame(
+        sql_files.script("citation_experiment/targets"), selected_documents=doc_ids
+    )
     targets = documents.filter(pl.col("count_contexts") > 0)
     if targets.is_empty():
         raise WarehouseError(
             "no labelled document is cited in a full text; "
             "ingest JATS articles, and the MEDLINE records that they cite"
         )
-    warehouse.select(
-        documents.filter(pl.col("has_body") | (pl.col("count_contexts") > 0))["doc_id"]
+    used = documents.filter(pl.col("has_body") | (pl.col("count_contexts") > 0))[
+        "doc_id"
+    ].to_numpy()
+    labels = warehouse.frame(
+        sql_files.script("citation_experiment/labels"), selected_documents=used
     )
-    labels = warehouse.frame(sql_files.script("citation_experiment/labels"))
     return (
         Corpus("targets", targets, labels, settings.top),
         Corpus("full texts", documents.filter("has_body"), labels, settings.top),

@@ -1,4 +1,4 @@
-"""The citation views, built for one corpus in a scratch database under changing settings."""
+"""The citation views, built for one corpus in a sealed database under changing settings."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -8,12 +8,10 @@ from scipy import sparse
 
 from citemesh.experiments.cells import Unsupported
 from citemesh.experiments.papers.citation_contexts.corpus import Corpus, Settings
+from citemesh.features.matrices import to_sparse
 from citemesh.store import sql_files
 from citemesh.store.database import Database
 from citemesh.store.sealed import SealedDatabase
-from citemesh.features.matrices import to_sparse
-
-_SAME_UNDER_ANY_SETTINGS = {"tokens", "documents", "related_terms"}
 
 
 class Contexts(NamedTuple):
@@ -36,9 +34,9 @@ class Representation(NamedTuple):
 
 class Features:
     def __init__(
-        self, warehouse: Database, scratch: SealedDatabase, corpus: Corpus, settings: Settings
+        self, warehouse: Database, sealed: SealedDatabase, corpus: Corpus, settings: Settings
     ) -> None:
-        self._warehouse, self._scratch = warehouse, scratch
+        self._warehouse, self._sealed = warehouse, sealed
         self._corpus, self._settings = corpus, settings
         self._contexts: Contexts | None = None
         self.has_thesaurus = bool(warehouse.value("select count(*) from concept_terms"))
@@ -47,7 +45,7 @@ class Features:
         if representation.expansion != "none" and not self.has_thesaurus:
             raise Unsupported("the warehouse has no thesaurus; ingest MeSH or UMLS.")
         self._prepare(representation.contexts)
-        self._scratch.execute(
+        self._sealed.database.execute(
             "update current_citation_settings set weighting = ?, combining = ?",
             [representation.weighting, representation.combining or self._settings.combining],
         )
@@ -63,39 +61,35 @@ class Features:
         return self._query("profile", [has_body])
 
     def term_quality(self) -> pl.DataFrame:
-        """Labels enter the scratch database for this query alone, and no feature reads them."""
+        """Labels enter the sealed database for this query alone, and no feature reads them."""
         self._prepare(Contexts())
-        self._scratch.build("term_counts", "citation_term_statistics")
+        self._sealed.build("term_counts", "citation_term_statistics")
         labels = self._corpus.development_labels.join(
             self._corpus.classes, on="descriptor_ui", how="semi"
         )
-        self._scratch.store("headings", labels.select("doc_id", "descriptor_ui"))
-        self._scratch.store("class_names", self._corpus.classes.select("descriptor_ui", "name"))
-        quality = self._query("term_quality")
-        self._scratch.drop(
-            "headings", "class_names", "frequent_headings", "term_classes", "term_entropy"
+        self._sealed.give(
+            headings=labels.select("doc_id", "descriptor_ui"),
+            class_names=self._corpus.classes.select("descriptor_ui", "name"),
         )
+        quality = self._query("term_quality")
+        self._sealed.forget("headings", "class_names")
         return quality
 
     def section_weights(self) -> pl.DataFrame:
         self._prepare(Contexts())
-        self._scratch.build("section_weights")
-        return self._scratch.frame("from section_weights")
+        return self._sealed.query("from section_weights")
 
-    def _query(self, name: str, arguments: Sequence[Any] | None = None) -> pl.DataFrame:
-        sql = sql_files.script(f"citation_experiment/{name}")
-        self._scratch.build(*sorted(sql_files.names_read(sql) & self._scratch.definitions.keys()))
-        return self._scratch.frame(sql, arguments)
+    def _query(self, name: str, arguments: Sequence[Any] = ()) -> pl.DataFrame:
+        return self._sealed.query(sql_files.script(f"citation_experiment/{name}"), arguments)
 
     def _prepare(self, contexts: Contexts) -> None:
         if contexts.window_words is None:
             contexts = contexts._replace(window_words=self._settings.window_words)
         if contexts == self._contexts:
             return
-        self._scratch.drop(*self._scratch.relations() - _SAME_UNDER_ANY_SETTINGS)
-        self._scratch.read_from(self._warehouse, self._corpus.doc_ids)
+        self._sealed.forget("citation_contexts", "current_citation_settings")
         self._warehouse.set_variable("window_words", 0)  # So that it serves every window.
-        self._scratch.build("documents", "related_terms")
+        self._sealed.build("documents", "related_terms")
         for name, value in {
             "window_words": contexts.window_words,
             "document_text": contexts.document_text,
@@ -103,7 +97,7 @@ class Features:
             "count_classes": self._settings.top,
         }.items():
             self._warehouse.set_variable(name, value)
-        self._scratch.build("tokens", "citation_contexts", "current_citation_settings")
+        self._sealed.build("tokens", "citation_contexts", "current_citation_settings")
         if contexts.is_random:
-            self._scratch.run("citation_experiment/shuffle_contexts")
+            self._sealed.database.run("citation_experiment/shuffle_contexts")
         self._contexts = contexts

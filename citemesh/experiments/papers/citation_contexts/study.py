@@ -9,9 +9,9 @@ from citemesh.experiments.papers.citation_contexts.features import Features
 from citemesh.experiments.papers.citation_contexts.trials import Trials
 from citemesh.experiments.report import Block, Report, Text
 from citemesh.experiments.running import Run
+from citemesh.features.matrices import sealed_for
 from citemesh.scoring.measured_on import describe
 from citemesh.scoring.significance import bootstrap
-from citemesh.store.sealed import SealedDatabase, built_in_definitions
 
 _DEPARTURES = [
     "The SVM is scikit-learn's LinearSVC (C = 1) and Naive Bayes is multinomial, both on tf-idf "
@@ -37,8 +37,8 @@ def study(run: Run) -> Report:
     run.progress("Finding the cited documents", 0)
     targets, full_texts = read_corpora(run.warehouse, run.where, run.settings)
     count = len(targets.doc_ids)
-    with SealedDatabase(built_in_definitions()) as scratch:
-        features = Features(run.warehouse, scratch, targets, run.settings)
+    with sealed_for(run.warehouse, targets.doc_ids) as sealed:
+        features = Features(run.warehouse, sealed, targets, run.settings)
         trials = Trials(run, targets, features)
         scored = score_tables.ScoreTables(trials)
         blocks: list[Block] = [term_tables.corpus_table(targets), term_tables.table_1(targets)]
@@ -58,8 +58,8 @@ def study(run: Run) -> Report:
         blocks += [scored.figure_7(), scored.tests()]
         findings = [*_findings(trials)]
     run.progress("Full text against abstract", 0.8)
-    with SealedDatabase(built_in_definitions()) as scratch:
-        features = Features(run.warehouse, scratch, full_texts, run.settings)
+    with sealed_for(run.warehouse, full_texts.doc_ids) as sealed:
+        features = Features(run.warehouse, sealed, full_texts, run.settings)
         table_5b = score_tables.ScoreTables(Trials(run, full_texts, features)).table_5(
             "table_5b",
             "Table 5b. The same, where every document has a body",

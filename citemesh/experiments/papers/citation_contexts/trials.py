@@ -59,8 +59,8 @@ class Trials:
 
     @cached_property
     def _mti(self) -> pl.DataFrame:
-        self._run.warehouse.select(self.corpus.doc_ids)
-        return self._run.warehouse.frame(sql_files.script("model/inputs/mti_suggestions"))
+        query = sql_files.model("inputs")["mti_suggestions"]
+        return self._run.warehouse.frame(query, selected_documents=self.corpus.doc_ids)
 
     def _covered_by_mti(self, scored: np.ndarray) -> np.ndarray:
         covered = scored & np.isin(self.corpus.doc_ids, self._mti["doc_id"].to_numpy())

@@ -3,9 +3,9 @@
 from citemesh.experiments.papers.feature_engineering import conclusions, tables
 from citemesh.experiments.papers.feature_engineering.design import ADA_OVER, SVM_F, Settings
 from citemesh.experiments.papers.feature_engineering.study import Study
+from citemesh.experiments.recorded import recorded
 from citemesh.experiments.report import Report
 from citemesh.experiments.running import Experiment, Run
-from citemesh.experiments.recorded import recorded
 
 
 def run(given: Run) -> Report:

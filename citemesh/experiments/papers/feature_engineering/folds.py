@@ -12,14 +12,18 @@ from scipy import sparse
 from citemesh.experiments.cells import Unsupported
 from citemesh.experiments.papers.feature_engineering.design import EVERYTHING, Labels
 from citemesh.features.errors import FeatureError
-from citemesh.features.families import Choice, Family
-from citemesh.features.space import Blocks, FeatureSpace, joined, learn_block
+from citemesh.features.families import Family
+from citemesh.features.matrices import check_size, sealed_for
+from citemesh.features.space import FeatureSpace
+from citemesh.features.values import build_family
 from citemesh.per_heading.fitting import fit_classifiers
 from citemesh.per_heading.headings import assignments
 from citemesh.per_heading.problem import Problem
 from citemesh.per_heading.settings import LearnerSettings
 from citemesh.runtime.progress import Progress
 from citemesh.store.database import Database
+
+type Blocks = dict[str, sparse.csr_array]  # A matrix for each family's label.
 
 
 class Matrices(NamedTuple):
@@ -63,26 +67,22 @@ class Fold:
     @cached_property
     def matrices(self) -> Matrices:
         """Columns, roles and neighbours are all learned from the training documents."""
-        train, columns, faults = {}, {}, {}
-        with Choice({}).scratch() as scratch:
-            scratch.read_from(self._warehouse, self.train_ids)
+        faults = {}
+        with sealed_for(self._warehouse, self.train_ids) as sealed:
             for label in self._labels:
                 self._progress(f"Computing {label}")
                 try:
-                    block, names = learn_block(
-                        scratch, self.train_ids, label, self._settings.min_documents
-                    )
+                    build_family(sealed, Family.of(label))
                 except FeatureError as error:
                     faults[label] = f"{str(error)[0].upper()}{str(error)[1:]}."
-                    continue
-                if len(names):
-                    train[label], columns[label] = block, names
-                else:
-                    name = Family.of(label).name
-                    faults[label] = f"The training records share no feature of {name}."
-            space = FeatureSpace.kept_from(scratch, columns)
+            labels = [label for label in self._labels if label not in faults]
+            space, train = FeatureSpace.learn(sealed, labels, self._settings.min_documents)
+        blocks = by_family(space, train)
+        for label in {*labels} - blocks.keys():
+            faults[label] = f"The training records share no feature of {Family.of(label).name}."
         self._progress("Computing the features of the test documents")
-        return Matrices(space, train, space.blocks(self._warehouse, self.test_ids), faults)
+        test = space.matrix(self._warehouse, self.test_ids)
+        return Matrices(space, blocks, by_family(space, test), faults)
 
     @cached_property
     def _assigned(self) -> NDArray[np.bool_]:
@@ -99,6 +99,16 @@ class Fold:
 
     def trial(self, learner: str, labels: Labels, tested: Blocks) -> Trial:
         labels = self.usable(labels)
-        matrix = joined({label: self.matrices.train[label] for label in labels})
+        matrix = _joined(self.matrices.train, labels)
         problem = Problem(matrix, self._assigned, self._text_keys, self._settings)
-        return Trial(learner, problem, joined({label: tested[label] for label in labels}))
+        return Trial(learner, problem, _joined(tested, labels))
+
+
+def by_family(space: FeatureSpace, matrix: sparse.csr_array) -> Blocks:
+    columns = space.family_columns().items()
+    return {label: matrix[:, own[0] : own[-1] + 1] for label, own in columns if len(own)}
+
+
+def _joined(blocks: Blocks, labels: Labels) -> sparse.csr_array:
+    check_size(sum(blocks[label].nnz for label in labels))
+    return sparse.hstack([blocks[label] for label in labels], format="csr")

@@ -9,17 +9,16 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from citemesh.runtime.errors import InputError, WarehouseError
 from citemesh.experiments.cells import Unsupported
 from citemesh.experiments.papers.feature_engineering import design
 from citemesh.experiments.papers.feature_engineering.design import ALL, AUTHORED, WITH_MTI, Labels
-from citemesh.experiments.papers.feature_engineering.folds import Fold, Trial
+from citemesh.experiments.papers.feature_engineering.folds import Blocks, Fold, Trial, by_family
 from citemesh.experiments.running import Run
-from citemesh.features.space import Blocks
-from citemesh.runtime.tasks import run_tasks
 from citemesh.per_heading.fitting import identities
 from citemesh.per_heading.headings import assignments, choose_headings
 from citemesh.per_heading.settings import LearnerSettings
+from citemesh.runtime.errors import InputError, WarehouseError
+from citemesh.runtime.tasks import run_tasks
 from citemesh.scoring.measures import SCORES, macro_f, micro
 from citemesh.scoring.significance import LEVEL, randomisation_test
 from citemesh.store.selection import DocIds, select_documents
@@ -189,7 +188,7 @@ class Study:
                 return self._counts(doc_ids, self._suggested_by_mti(doc_ids))
             decided = np.zeros((len(doc_ids), len(self.headings)), bool)
             for label in fold.usable(labels):
-                names = fold.matrices.space.columns[label]
+                names = fold.matrices.space.columns.filter(family=label)["feature"]
                 for number, descriptor_ui in enumerate(self.headings["descriptor_ui"]):
                     if (column := names.index_of(descriptor_ui)) is not None:
                         decided[:, number] |= blocks[label][:, [column]].toarray()[:, 0] > 0
@@ -202,7 +201,8 @@ class Study:
         self.folds(WITH_MTI)
         fold = self.folds(ALL)[0]
         doc_ids = np.setdiff1d(self.records[WITH_MTI]["doc_id"].to_numpy(), fold.train_ids)
-        return doc_ids, fold.matrices.space.blocks(self.run.warehouse, doc_ids)
+        space = fold.matrices.space
+        return doc_ids, by_family(space, space.matrix(self.run.warehouse, doc_ids))
 
     def _suggested_by_mti(self, doc_ids: DocIds) -> NDArray[np.bool_]:
         suggested = self.run.warehouse.frame("select doc_id, feature from mti_headings")

@@ -4,11 +4,16 @@ import pyarrow as pa
 from articles import jats, section
 from corpus import article, article_set
 
-from citemesh.runtime.progress import silent
+from citemesh.features.inputs import of_records
+from citemesh.features.matrices import sealed_for
+from citemesh.features.relations import feature_graph
 from citemesh.readers.format import ReadOptions
 from citemesh.readers.sources import find_sources
 from citemesh.readers.units import read_units
-from citemesh.store import sql_files, staging, warehouse_file
+from citemesh.runtime.progress import silent
+from citemesh.store import warehouse_file
+from citemesh.store.sealed import SealedDatabase
+from citemesh.workflows.predict import record_tables
 
 
 def test_staged_records_equal_loaded_ones(warehouse, write):
@@ -20,11 +25,13 @@ def test_staged_records_equal_loaded_ones(warehouse, write):
     ]
     warehouse.ingest(files)
     units = [read_units(find_sources([file]), ReadOptions(), silent) for file in files]
-    records = pa.concat_tables(table for each in units for table in staging.record_tables(each))
-    with staging.staged(records) as (staged, ids), warehouse_file.reading(warehouse.path) as loaded:
-        staged.select(ids)
-        loaded.select(ids)
+    records = pa.concat_tables(table for each in units for table in record_tables(each))
+    values, graph = of_records(records, first_id=1)
+    with (
+        warehouse_file.reading(warehouse.path) as database,
+        sealed_for(database, values["doc_ids"]) as stored,
+        SealedDatabase({**feature_graph(), **graph}, values) as given,
+    ):
         for name in ("documents", "sections", "paragraphs", "tokens", "citations"):
-            query = sql_files.script(f"inputs/{name}")
-            rows = sorted(staged.rows(query), key=repr)
-            assert rows and rows == sorted(loaded.rows(query), key=repr)
+            rows = sorted(given.get(name).to_pylist(), key=repr)
+            assert rows and rows == sorted(stored.get(name).to_pylist(), key=repr)

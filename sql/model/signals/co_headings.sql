@@ -1,10 +1,11 @@
 -- One row per finalist: how it fits the other likely headings. Indexers choose the most specific
 -- heading, and some headings go together.
-create or replace table company as
+create or replace view co_headings as
 with pairs as (
     select
         finalists.doc_id,
         finalists.label_id,
+        finalists.prior,
         likely.fold,
         likely.label_id as other_id,
         likely.first_score as other_score,
@@ -27,14 +28,15 @@ relatives as (
 select
     pairs.doc_id,
     pairs.label_id,
-    max(pairs.other_score * seen_together.share) as best_company,
+    max(pairs.other_score * seen_together.share) as best_co_heading,
     (sum(pairs.other_score * coalesce(seen_together.share, 0)) / sum(pairs.other_score))::float
-        as mean_company,
+        as mean_co_heading,
     sum(pairs.other_score * pairs.shares_branch::integer)::float as branch_score,
     max(pairs.other_score * (above.distance = 1)::integer) as parent_score,
     max(pairs.other_score * (above.distance = 2)::integer) as grandparent_score,
     max(pairs.other_score * (below.distance = 1)::integer) as child_score,
-    sum(pairs.other_score * sign(below.distance))::float as descendant_scores
+    sum(pairs.other_score * sign(below.distance))::float as descendant_scores,
+    mean_co_heading / any_value(pairs.prior) as co_heading_lift
 from pairs
 left join seen_together
     on

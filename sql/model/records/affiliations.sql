@@ -1,0 +1,6 @@
+create or replace table affiliations as
+select
+    doc_id,
+    author_no,
+    unnest(affiliations) as affiliation
+from record_authors;
