@@ -82,4 +82,4 @@ if __name__ == "__main__":
         warehouse.ingest(data / "abstracts")
         table += rows("MTI", warehouse, "abstract is not null", data / "mti" / "test.jsonl.gz")
     header = ["Benchmark", "Limits", "Micro-F", "Change (95% interval)", "Each seed"]
-    publish("scale.md", "approximation", header, table)
+    publish("results.md", "approximation", header, table)

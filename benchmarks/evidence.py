@@ -105,4 +105,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         table = measure(parser(__doc__).parse_args().data, Path(scratch))
     header = ["Evidence", "Documents", "Micro-F without", "With", "Gain (95% interval)"]
-    publish("benchmarks.md", "evidence", header, table)
+    publish("results.md", "evidence", header, table)

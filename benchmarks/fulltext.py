@@ -59,7 +59,7 @@ def publish_findings(path):
         (label, *("" if figure is None else format(figure, shape) for figure in cells[*key]))
         for label, (*key, shape) in FINDINGS.items()
     ]
-    harness.publish("citation-contexts.md", "findings", ["", "Measured", "Published"], rows)
+    harness.publish("results.md", "findings", ["", "Measured", "Published"], rows)
 
 
 def seconds_for_contexts(warehouse, doc_id):
@@ -109,7 +109,7 @@ def main():
             print(run.output)
             publish_findings(Path(name, "runs", "citation-contexts", "numbers.parquet"))
             rows.append(("The experiment", f"{run.seconds:.0f} s", f"{run.peak_megabytes:,.0f} MB"))
-    harness.publish("citation-contexts.md", "fulltext-speed", ["Job", "Time", "Memory"], rows)
+    harness.publish("results.md", "fulltext-speed", ["Job", "Time", "Memory"], rows)
 
 
 if __name__ == "__main__":

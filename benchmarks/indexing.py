@@ -52,7 +52,7 @@ def seventies(data: Path, folder: Path) -> None:
         "citemesh `--fast`": fast.evaluate(warehouse, TEST_1970S).candidates.filter("is_suggested"),
         "Annif ensemble, at its best cut-off": _at_best_cut_off(gold, annif.suggestions()),
     }
-    publish("benchmarks.md", "1970s-accuracy", _ACCURACY, _accuracy_rows(gold, systems))
+    publish("results.md", "1970s-accuracy", _ACCURACY, _accuracy_rows(gold, systems))
     rows = [
         _cost("citemesh", [ingest, train], predict, len(texts), [model.path]),
         _cost("citemesh `--fast`", [ingest, fast_train], fast_predict, len(texts), [fast.path]),
@@ -60,7 +60,7 @@ def seventies(data: Path, folder: Path) -> None:
         [*_training_cost("Annif Parabel alone", [vocabulary, parabel]), "", ""],
     ]
     header = ["System", "Load + train (s)", "Peak memory (MB)", "Documents a second", "Model (MB)"]
-    publish("benchmarks.md", "1970s-speed", header, rows)
+    publish("results.md", "1970s-speed", header, rows)
     print(train.output, f"shortlist recall {evaluation.metrics.overall['shortlist_recall']:.3f}")
 
 
@@ -75,7 +75,7 @@ def mti(data: Path, folder: Path) -> None:
         "citemesh (the records hold text only)": evaluation.candidates.filter("is_suggested"),
         "MTI, check tags and top nine": warehouse.sql("from mti_suggestions where rank <= 9"),
     }
-    publish("benchmarks.md", "mti-accuracy", _ACCURACY, _accuracy_rows(evaluation.gold, systems))
+    publish("results.md", "mti-accuracy", _ACCURACY, _accuracy_rows(evaluation.gold, systems))
     print(train.output, f"{train.seconds:.0f} s, {train.peak_megabytes:.0f} MB")
 
 

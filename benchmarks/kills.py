@@ -141,7 +141,7 @@ def main() -> None:
         (f"`{name}`", left.total(), "; ".join(f"{key}: {left[key]}" for key in sorted(left)))
         for name, left in (("ingest", ingests), ("train", trainings))
     ]
-    harness.publish("reliability.md", "kills", ("Command", "Kills", "What was left, whole"), rows)
+    harness.publish("results.md", "kills", ("Command", "Kills", "What was left, whole"), rows)
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ select doc_id, stem as feature, 1 as value
 from tokens
 qualify position > max(position) over (partition by doc_id) - 20
 """
-_PAGE = "feature-engineering.md"
+_PAGE = "results.md"
 
 
 def speed(data: Path, folder: Path) -> None:
@@ -66,7 +66,7 @@ def speed(data: Path, folder: Path) -> None:
             f"{theirs:.2f} ({theirs / ours:.1f} times as long)",
         ],
     ]
-    publish("features.md", "speed", ["Job", "Seconds"], rows)
+    publish("results.md", "speed", ["Job", "Seconds"], rows)
 
 
 def default_model(data: Path, folder: Path) -> None:

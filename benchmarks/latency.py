@@ -57,7 +57,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         rows = measure(parser(__doc__).parse_args().data, Path(scratch))
     publish(
-        "benchmarks.md",
+        "results.md",
         "latency",
         ["Job", "Seconds"],
         [(job, f"{t:.{2 + (t < 0.2)}f}") for job, t in rows],

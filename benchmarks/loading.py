@@ -56,4 +56,4 @@ if __name__ == "__main__":
         ours, *theirs = seconds_by_program(file)
         rows.append([name, f"{ours:.1f} s", *(f"{t:.1f} s ({t / ours:.2f}x)" for t in theirs)])
     header = ["File", "citemesh", "pubmed_parser", "pubmedparser2"]
-    publish("benchmarks.md", "loading", header, rows)
+    publish("results.md", "loading", header, rows)

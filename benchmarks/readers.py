@@ -148,7 +148,7 @@ def main() -> None:
                 write(path := Path(scratch, "input"), count)
                 results[name].append(microseconds_a_word(path, 5 if count < 1000 else 1))
     harness.publish(
-        "formats.md",
+        "results.md",
         "readers",
         ["Reader", *(f"µs a word, {count:,} records" for count in SIZES), "Against PubMed XML"],
         [

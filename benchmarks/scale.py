@@ -74,4 +74,4 @@ if __name__ == "__main__":
             name, columns = "scale-memory", {f"{SIZES[1]:,}, `--memory {arguments.memory}`": column}
         else:
             name, columns = "scale", {f"{size:,}": measure(*place, size) for size in SIZES}
-    publish("scale.md", name, ["Records", *columns], zip(_ROWS, *columns.values(), strict=True))
+    publish("results.md", name, ["Records", *columns], zip(_ROWS, *columns.values(), strict=True))

@@ -25,13 +25,13 @@ def publish_presets(warehouse: citemesh.Warehouse, model: citemesh.TrainedModel)
             [preset, f"{cut_off:.2f}", f"{per_document:.1f}", *map("{:.3f}".format, figures)]
         )
     header = ["Preset", "Threshold", "Headings a document", "Precision", "Recall", "Micro-F"]
-    publish("suggestions.md", "presets", header, rows)
+    publish("results.md", "presets", header, rows)
     curve = [
         (band, f"{count:,}", f"{score:.3f}", f"{share:.3f}")
         for band, count, score, share in reliability_table(evaluation.reliability).rows()
     ]
     publish(
-        "suggestions.md", "reliability", ["Score", "Headings", "Mean score", "Share right"], curve
+        "results.md", "reliability", ["Score", "Headings", "Mean score", "Share right"], curve
     )
 
 

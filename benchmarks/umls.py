@@ -68,7 +68,7 @@ def main() -> None:
         run = harness.timed(*harness.CITEMESH, "ingest", folder, "--warehouse", warehouse)
         print(run.output)
         harness.publish(
-            "formats.md",
+            "results.md",
             "umls",
             ["Rows read", "Text", "Time", "Peak memory", "Warehouse"],
             [

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from cited_corpus import cited  # noqa: F401
 
-COOKBOOK = (Path(__file__).parents[1] / "docs" / "cookbook.md").read_text("utf-8")
+COOKBOOK = (Path(__file__).parents[1] / "docs/how-to/cookbook.md").read_text("utf-8")
 RECIPES = dict(re.findall(r"### (.*?)\n.*?```sql\n(.*?)```", COOKBOOK, re.DOTALL))
 
 

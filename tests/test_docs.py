@@ -29,7 +29,7 @@ def test_the_examples_of_the_python_api(write):
     write("mesh.xml", mesh_xml())
     write("articles.jsonl", json_lines(labelled_records(100)))
     names = {}
-    page = (Path(__file__).parents[1] / "docs" / "python-api.md").read_text("utf-8")
+    page = (Path(__file__).parents[1] / "docs/reference/python-api.md").read_text("utf-8")
     for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
         exec(example, names)
     assert names["weightiest"].removeprefix("unigrams=") in TOPICS["D900003"]
