@@ -9,7 +9,7 @@ from corpus import TOPICS, VOCABULARY, json_lines, labelled_records, mesh_xml
 
 from citemesh.experiments.cells import Cells
 from citemesh.experiments.papers.citation_contexts import score_tables
-from citemesh.experiments.papers.citation_contexts.corpus import Settings, read_corpora
+from citemesh.experiments.papers.citation_contexts.corpus import CitationStudySettings, read_corpora
 from citemesh.experiments.papers.citation_contexts.features import Features
 from citemesh.experiments.papers.citation_contexts.scores import Outcome
 from citemesh.experiments.papers.citation_contexts.trials import Trials
@@ -73,10 +73,14 @@ def test_held_out_labels_change_no_prediction(load, warehouse, tmp_path):
 
     def held_out():
         with warehouse_file.reading(warehouse.path) as database:
-            corpus, _ = read_corpora(database, None, Settings())
-            run = Run(database, None, Settings(), Cells(tmp_path, "0", is_fresh=True), None)
+            corpus, _ = read_corpora(database, None, CitationStudySettings())
+            run = Run(
+                database, None, CitationStudySettings(), Cells(tmp_path, "0", is_fresh=True), None
+            )
             with sealed_for(database, corpus.doc_ids) as sealed:
-                trials = Trials(run, corpus, Features(database, sealed, corpus, Settings()))
+                trials = Trials(
+                    run, corpus, Features(database, sealed, corpus, CitationStudySettings())
+                )
                 return corpus.doc_ids[corpus.is_held_out], trials.outcome(score_tables.BEST, True)
 
     records, review = cited_corpus(90)

@@ -106,7 +106,7 @@ def test_a_cluster_gives_the_same_results_though_workers_die(dask, write, tmp_pa
             assert together.sql(query).equals(alone.sql(query)), name
             assert len(together.sql(query))
 
-        model = together.train("pmid <= 200", progress=dask.killing("Weighting features"))
+        model = together.train("pmid <= 200", progress=dask.killing("Computing features"))
         assert dask.has_lost_a_worker()
         assert contents(model) == contents(expected)
 

@@ -8,7 +8,7 @@ import pytest
 from corpus import article, article_set
 
 from citemesh.experiments import running
-from citemesh.experiments.report import Cell, Figure, Listing, Report, Table
+from citemesh.writers.report import Cell, Figure, Listing, Report, Table
 
 HOSTILE = "<script>alert(1)</script>"
 

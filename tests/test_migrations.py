@@ -92,8 +92,7 @@ def test_a_failing_step_undoes_all(released, load, monkeypatch):
 def test_a_kill_leaves_the_old_format_or_the_new(released, load, rows, is_committed):
     script = f"""if True:
         import os, pathlib
-        from citemesh.store import sql_files
-from citemesh.store import database, warehouse_file
+        from citemesh.store import database, warehouse_file
         execute = database.Database.execute
         def execute_or_die(self, sql, parameters=None):
             if sql != "commit" or {is_committed}:

@@ -226,7 +226,7 @@ def test_a_missing_umls_part_is_named(write):
 
 def test_other_thesauri_reach_neither_labels_nor_the_model(warehouse, write, load, rows):
     load(mesh_xml(), json_lines([{"pmid": 1, "title": "T", "mesh": ["Cough"]}]))
-    inputs = [sql_files.script(f"inputs/{name}") for name in ("concept_terms", "concept_relations")]
+    inputs = [sql_files.model("inputs")[name] for name in ("concept_terms", "concept_relations")]
     before = [*map(rows, inputs)]
     load(OBO, supplement({"C1": "Cough"}), MRCONSO, MRREL)
     assert [*map(rows, inputs)] == before

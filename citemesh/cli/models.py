@@ -1,7 +1,5 @@
 """Loading the model that a command names."""
 
-import importlib
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -26,18 +24,7 @@ CitedHeadingsOption = Annotated[
 def chosen_model(
     model: Path | None, warehouse: Path | None, with_contexts: bool, with_cited_headings: bool
 ) -> citemesh.TrainedModel:
-    _import_ranker_alone()
     trained, store = citemesh.load_model(model, warehouse), citemesh.open_warehouse(warehouse)
     if with_cited_headings:
         trained = trained.with_cited_headings(store)
     return trained.with_contexts(store) if with_contexts else trained
-
-
-def _import_ranker_alone() -> None:
-    """LightGBM imports scikit-learn if it can: half a second, for wrappers that we do not use."""
-    if "sklearn" not in sys.modules:
-        sys.modules["sklearn"] = None  # type: ignore[assignment]
-        try:
-            importlib.import_module("citemesh.learners.ranker")
-        finally:
-            del sys.modules["sklearn"]

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
-from citemesh.experiments.report import Report
 from citemesh.experiments.running import Run
 from citemesh.store import sql_files
 from citemesh.store.selection import select_documents
 from citemesh.workflows.runs import RunRecord
+from citemesh.writers.report import Report
 
 
 def recorded(name: str, experiment: Callable[[Run], Report]) -> Callable[[Run], Report]:

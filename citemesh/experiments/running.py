@@ -2,14 +2,13 @@
 
 import dataclasses
 import hashlib
-import importlib
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
-from citemesh.experiments import experiment_names, page, papers
+from citemesh.experiments import experiment_names
 from citemesh.experiments.cells import Cells
-from citemesh.experiments.report import Report
 from citemesh.runtime import locations
 from citemesh.runtime.errors import InputError
 from citemesh.runtime.files import replacing
@@ -19,6 +18,8 @@ from citemesh.runtime.progress import Progress, silent
 from citemesh.runtime.tasks import keeping_workers
 from citemesh.store import warehouse_file
 from citemesh.store.database import Database
+from citemesh.writers import report_page
+from citemesh.writers.report import Report
 
 
 class Run(NamedTuple):
@@ -56,7 +57,7 @@ def run_experiment(
     name = name.lower().replace("_", "-")
     if name not in experiment_names():
         raise InputError(f"there is no experiment {name!r}; choose {', '.join(experiment_names())}")
-    experiment = importlib.import_module(f"{papers.__name__}.{name.replace('-', '_')}").EXPERIMENT
+    experiment = resolve_name(f"citemesh.experiments.papers.{name.replace('-', '_')}:EXPERIMENT")
     chosen = _replaced(experiment.settings, settings or {})
     path = locations.warehouse_path(warehouse)
     folder = Path(output or path.parent / "runs" / name).expanduser()
@@ -70,7 +71,7 @@ def run_experiment(
         with replacing(folder / f"{stem}.parquet") as draft:
             frame.write_parquet(draft)
     with replacing(folder / "report.html") as draft:
-        draft.write_text(page.render(report), "utf-8")
+        draft.write_text(report_page.render(report), "utf-8")
     return Outcome(report, folder / "report.html", cells.count_reused)
 
 

@@ -1,6 +1,5 @@
 """One boosted-tree classifier over (document, candidate) rows, shared by all headings."""
 
-import os
 import re
 from typing import NamedTuple
 
@@ -9,21 +8,8 @@ import polars as pl
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from citemesh.runtime.errors import ModelError
+from citemesh.learners.boosted_trees import Trees, lightgbm
 from citemesh.runtime.resources import count_cores
-
-# Threads that spin for long make LightGBM crawl whenever another program uses a core, and threads
-# that never spin halve its speed. These bound the spinning of GNU's and of LLVM's OpenMP.
-os.environ.setdefault("GOMP_SPINCOUNT", "5000")
-os.environ.setdefault("KMP_BLOCKTIME", "1")
-try:
-    import lightgbm
-except OSError as error:
-    raise ModelError(
-        "LightGBM cannot find OpenMP; run `brew install libomp` on macOS "
-        "or `apt-get install libgomp1` on Debian"
-    ) from error
-
 
 _PLENTY_ROWS = 50_000
 _EASY_BELOW = 0.25
@@ -38,8 +24,8 @@ class RankerSettings(NamedTuple):
 class Ranker:
     def __init__(self, text: str) -> None:
         self.text = text
-        self._booster = lightgbm.Booster(model_str=text)
-        self._inputs = self._booster.feature_name()
+        self._trees = Trees(text)
+        self.inputs = text.partition("\nfeature_names=")[2].partition("\n")[0].split()
 
     def __reduce__(self) -> tuple[type, tuple[str]]:
         return Ranker, (self.text,)
@@ -82,23 +68,23 @@ class Ranker:
             "force_col_wise": True,
             "verbosity": -1,
         }
-        examples = lightgbm.Dataset(
+        examples = lightgbm().Dataset(
             _matrix(signals[rows].to_arrow()),
             is_right,
             weight=weights,
             feature_name=signals.columns,
         )
-        text = lightgbm.train(parameters, examples, settings.trees).model_to_string()
+        text = lightgbm().train(parameters, examples, settings.trees).model_to_string()
         return cls(re.sub(r"\[num_threads: \d+\]\n", "", text))  # The same on any machine.
 
     def score(self, signals: pa.Table) -> NDArray[np.float32]:
         """The probability that each row's heading is right."""
         if not len(signals):
             return np.empty(0, np.float32)
-        matrix = _matrix(signals.select(self._inputs))
+        matrix = _matrix(signals.select(self.inputs))
         # Waking a thread takes longer than scoring one text.
         threads = min(count_cores(), 1 + len(matrix) // 2000)
-        return np.asarray(self._booster.predict(matrix, num_threads=threads), np.float32)
+        return self._trees.probabilities(matrix, threads)
 
 
 def _matrix(signals: pa.Table) -> NDArray[np.float32]:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from citemesh.learners.ranker import lightgbm  # Imported there with the cure for a missing OpenMP.
+from citemesh.learners.boosted_trees import lightgbm
 from citemesh.per_heading.problem import Problem
 from citemesh.runtime.tasks import run_tasks
 
@@ -65,7 +65,7 @@ class Votes(_Ensembles):
 
 class Boosters(_Ensembles):
     def _margin(self, ensemble: Ensemble, matrix: sparse.csc_array) -> np.ndarray:
-        booster = lightgbm.Booster(model_str=ensemble["text"])
+        booster = lightgbm().Booster(model_str=ensemble["text"])
         return np.asarray(booster.predict(sparse.csr_matrix(matrix), raw_score=True))
 
 
@@ -118,8 +118,8 @@ def fit_lightgbm(problem: Problem) -> Boosters:
 
     def fit(matrix: sparse.csc_array, is_positive: NDArray[np.bool_]) -> Ensemble:
         # The columns stay nameless: LightGBM refuses names with punctuation.
-        examples = lightgbm.Dataset(sparse.csc_matrix(matrix), is_positive.astype(np.int8))
-        booster = lightgbm.train(parameters, examples, settings.lightgbm_trees)
+        examples = lightgbm().Dataset(sparse.csc_matrix(matrix), is_positive.astype(np.int8))
+        booster = lightgbm().train(parameters, examples, settings.lightgbm_trees)
         return {"text": booster.model_to_string()}
 
     return Boosters(_fit_each(problem, settings.lightgbm_features, fit))

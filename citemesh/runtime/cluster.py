@@ -23,7 +23,7 @@ _TASKS_PER_THREAD = 3
 _WORKER_PATIENCE_SECONDS = 300  # For a worker to come back, once all are lost.
 
 
-class Cluster:
+class DaskCluster:
     def __init__(self, client: distributed.Client) -> None:
         self._client = client
 
@@ -78,7 +78,7 @@ class Cluster:
 
 
 @contextlib.contextmanager
-def connected(address: str) -> Iterator[Cluster]:
+def connected(address: str) -> Iterator[DaskCluster]:
     try:
         client = distributed.Client(address, timeout=PATIENCE_SECONDS, set_as_default=False)
     except OSError, ValueError:
@@ -87,7 +87,7 @@ def connected(address: str) -> Iterator[Cluster]:
             "and give its address, such as tcp://127.0.0.1:8786"
         ) from None
     with client:
-        cluster = Cluster(client)
+        cluster = DaskCluster(client)
         cluster.wait_for_a_worker(PATIENCE_SECONDS)
         for worker, fingerprint in client.run(code_fingerprint, on_error="return").items():
             if fingerprint != code_fingerprint():

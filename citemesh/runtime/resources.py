@@ -2,18 +2,22 @@
 
 import contextlib
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextvars import ContextVar
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from pkgutil import resolve_name
+from typing import Any, NamedTuple, Protocol
 
 from citemesh.runtime.errors import InputError
 
-if TYPE_CHECKING:
-    from citemesh.runtime.cluster import Cluster
-
 MIN_MEMORY_BYTES = 2 * 10**9
 _SIZE = re.compile(r"(\d+\.?\d*|\.\d+)\s*([mgt])(i?)b?")
+
+
+class Cluster(Protocol):
+    def count_threads(self) -> int: ...
+
+    def stream(self, work: Callable[[Any], Any], tasks: Iterable[Any]) -> Generator[Any]: ...
 
 
 class Resources(NamedTuple):
@@ -45,8 +49,7 @@ def using(
     )
     with contextlib.ExitStack() as stack:
         if scheduler:
-            from citemesh.runtime.cluster import connected
-
+            connected = resolve_name("citemesh.runtime.cluster:connected")  # Dask is an extra.
             chosen = chosen._replace(cluster=stack.enter_context(connected(scheduler)))
         with limited_to(chosen):
             yield

@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import math
 import tempfile
 import threading
 from collections.abc import Iterator, Sequence
@@ -69,11 +70,16 @@ class Database:
         self._turn = threading.RLock()
         self.path = path
         self.execute("set enable_progress_bar = false")
-        self.limit(memory_share=0.5, count_threads=count_cores())
+        self.limit(count_threads=count_cores())
 
-    def limit(self, memory_share: float, count_threads: int | None = None) -> None:
+    def limit(
+        self,
+        memory_share: float = 0.5,
+        count_threads: int | None = None,
+        most_bytes: float = math.inf,
+    ) -> None:
         """Keep to a share of the memory in use, and spill the rest to disk."""
-        self.execute(f"set memory_limit = '{int(memory_share * memory_bytes())}B'")
+        self.execute(f"set memory_limit = '{int(min(memory_share * memory_bytes(), most_bytes))}B'")
         if count_threads:
             self.execute(f"set threads = {count_threads:d}")
 
@@ -160,6 +166,14 @@ class Database:
 
     def set_variable(self, name: str, value: Any) -> None:
         self.execute(f"set variable {quoted(name)} = ?", [value])
+
+    @contextlib.contextmanager
+    def arguments(self, **values: Any) -> Iterator[None]:
+        """For scripts of several statements, which take no parameters. They use `getvariable`."""
+        for name, value in values.items():
+            self.set_variable(name, value)
+        yield
+        self.execute("".join(f"reset variable {quoted(name)};" for name in values))
 
     def register(self, name: str, table: pa.Table | pl.DataFrame) -> Rows:
         rows = Rows(table)

@@ -1,9 +1,9 @@
 """Storing the batches of one unit of files."""
 
+import contextlib
 import datetime
-import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import pyarrow as pa
 
@@ -38,18 +38,30 @@ _FILES_SCHEMA = pa.schema(
 
 def load_unit(database: Database, unit: Unit) -> Counter[str]:
     """Store and merge a tokenised unit in the caller's transaction. Returns counts by kind."""
-    database.run("load/begin_unit")
+    with _beginning_unit(database):
+        return _store_and_merge(database, unit)
+
+
+@contextlib.contextmanager
+def _beginning_unit(database: Database) -> Iterator[None]:
+    """The scripts are told where this unit's rows start, so that they touch only what changed."""
+    [(load_id, record_id)] = database.rows(sql_files.script("load/begin_unit"))
+    with database.arguments(first_load_id=load_id, first_record_id=record_id):
+        yield
+
+
+def _store_and_merge(database: Database, unit: Unit) -> Counter[str]:
     # Full blocks are compressed at once, while the workers parse, and not in the commit.
     database.execute("set write_buffer_row_group_count = 1")
     counts: Counter[str] = Counter()
     for batch in combine(unit.batches, STATEMENT_BYTES):
         if batch.keys() - counts.keys():  # Or DuckDB caches all that it writes.
             is_bulk = _BULK_KINDS.intersection([*batch, *counts])
-            _limit_memory(database, _BULK_MEMORY if is_bulk else _STORING_MEMORY)
+            database.limit(most_bytes=_BULK_MEMORY if is_bulk else _STORING_MEMORY)
         store_batch(database, batch, unit.files)
         counts.update({kind: len(table) for kind, table in batch.items()})
     if not counts.keys() & _BULK_KINDS:
-        _limit_memory(database, math.inf)
+        database.limit()
     # A named file that fails is an error for the caller to raise, and leaves no trace here.
     logged = _files_table(database, unit.files).filter(
         pa.array([not (file.fault and file.is_named) for file in unit.files], pa.bool_())
@@ -66,8 +78,7 @@ def settle_absent_records(database: Database, paths: Sequence[str], prune: bool)
     database.execute(sql_files.script("load/find_absent_records"), [paths])
     count: int = database.value("select count(*) from removed_records")
     if count and prune:
-        with database.transaction():
-            database.run("load/begin_unit")
+        with database.transaction(), _beginning_unit(database):
             _rebuild_documents(database)
     return count
 
@@ -104,17 +115,12 @@ def _rebuild_documents(database: Database) -> None:
         database.run("load/remove_obsolete_records")
     identity.settle_clashes(database)
     database.run("load/identify_documents")
-    database.set_variable("slice_documents", SLICE_DOCUMENTS)
-    for slice_no in range(database.value(sql_files.script("load/slice_documents"))):
-        database.set_variable("slice_no", slice_no)
-        database.run("load/assemble_documents")
+    with database.arguments(slice_documents=SLICE_DOCUMENTS):
+        count_slices = database.value(sql_files.script("load/slice_documents"))
+    for slice_no in range(count_slices):
+        with database.arguments(slice_no=slice_no):
+            database.run("load/assemble_documents")
     database.run("load/resolve_references")
-
-
-def _limit_memory(database: Database, limit_bytes: float) -> None:
-    """Never above the limit that the database was opened with."""
-    allowed = database.value("select getvariable('allowed_memory')")
-    database.execute(f"set memory_limit = '{min(limit_bytes, allowed)}B'")
 
 
 def _files_table(database: Database, files: Sequence[FileRead]) -> pa.Table:

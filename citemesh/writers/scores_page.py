@@ -4,10 +4,10 @@ from typing import TextIO
 
 import polars as pl
 
-from citemesh.experiments.page import render
-from citemesh.experiments.report import Block, Figure, Listing, Report
 from citemesh.workflows.evaluate import Evaluation
 from citemesh.writers import charts
+from citemesh.writers.report import Block, Figure, Listing, Report
+from citemesh.writers.report_page import render
 from citemesh.writers.scores import score_tables, with_headers
 
 _NOTES = {

@@ -28,7 +28,7 @@ def learn(sentences: pl.DataFrame, clues: pl.DataFrame) -> dict[str, pl.DataFram
     clues = clues.join(sentences, on=_SENTENCE, how="semi")
     counts = clues.join(fitted, on=_SENTENCE, how="semi")["clue"].value_counts()
     known = counts.filter(pl.col("count") >= 2)["clue"].sort()
-    regression = LogisticRegression(C=0.3, fit_intercept=False, max_iter=300, tol=1e-3)
+    regression = LogisticRegression(alpha=1 / 0.3, fit_intercept=False, max_iter=300, tol=1e-3)
     regression.fit(_matrix(fitted, clues, known), fitted["role"].to_numpy())
     by_role = zip(regression.classes_, regression.coef_.astype(np.float32), strict=True)
     weights = pl.DataFrame({"clue": known, **dict(by_role)})

@@ -15,7 +15,7 @@ Assigned = NDArray[np.bool_]  # Documents by classes.
 
 
 @dataclass(frozen=True)
-class Settings:
+class CitationStudySettings:
     top: int = 20
     window_words: int = 50
     section_weights: str = "corpus"
@@ -61,7 +61,7 @@ class Corpus:
 
 
 def read_corpora(
-    warehouse: Database, where: str | None, settings: Settings
+    warehouse: Database, where: str | None, settings: CitationStudySettings
 ) -> tuple[Corpus, Corpus]:
     """The labelled documents that are cited in some text, and those that have a body."""
     warehouse.set_variable("window_words", settings.window_words)

@@ -7,7 +7,7 @@ import polars as pl
 from scipy import sparse
 
 from citemesh.experiments.cells import Unsupported
-from citemesh.experiments.papers.citation_contexts.corpus import Corpus, Settings
+from citemesh.experiments.papers.citation_contexts.corpus import CitationStudySettings, Corpus
 from citemesh.features.matrices import to_sparse
 from citemesh.store import sql_files
 from citemesh.store.database import Database
@@ -34,7 +34,11 @@ class Representation(NamedTuple):
 
 class Features:
     def __init__(
-        self, warehouse: Database, sealed: SealedDatabase, corpus: Corpus, settings: Settings
+        self,
+        warehouse: Database,
+        sealed: SealedDatabase,
+        corpus: Corpus,
+        settings: CitationStudySettings,
     ) -> None:
         self._warehouse, self._sealed = warehouse, sealed
         self._corpus, self._settings = corpus, settings

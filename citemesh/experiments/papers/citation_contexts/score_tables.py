@@ -11,8 +11,8 @@ from citemesh.experiments.papers.citation_contexts import published
 from citemesh.experiments.papers.citation_contexts.features import Contexts, Representation
 from citemesh.experiments.papers.citation_contexts.scores import scores
 from citemesh.experiments.papers.citation_contexts.trials import System, Trials
-from citemesh.experiments.report import Cell, Figure, Listing, Table
 from citemesh.scoring.significance import LEVEL, wilcoxon
+from citemesh.writers.report import Cell, Figure, Listing, Table
 
 
 def _svm(**choices: Any) -> System:

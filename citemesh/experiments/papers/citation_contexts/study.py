@@ -7,11 +7,11 @@ from citemesh.experiments.papers.citation_contexts import score_tables, term_tab
 from citemesh.experiments.papers.citation_contexts.corpus import read_corpora
 from citemesh.experiments.papers.citation_contexts.features import Features
 from citemesh.experiments.papers.citation_contexts.trials import Trials
-from citemesh.experiments.report import Block, Report, Text
 from citemesh.experiments.running import Run
 from citemesh.features.matrices import sealed_for
 from citemesh.scoring.measured_on import describe
 from citemesh.scoring.significance import bootstrap
+from citemesh.writers.report import Block, Report, Text
 
 _DEPARTURES = [
     "The SVM is scikit-learn's LinearSVC (C = 1) and Naive Bayes is multinomial, both on tf-idf "

@@ -7,7 +7,7 @@ from citemesh.experiments.cells import Cells
 from citemesh.experiments.papers.citation_contexts import published
 from citemesh.experiments.papers.citation_contexts.corpus import Corpus
 from citemesh.experiments.papers.citation_contexts.features import Features
-from citemesh.experiments.report import Block, Cell, Figure, Listing, Table
+from citemesh.writers.report import Block, Cell, Figure, Listing, Table
 
 _NO_THESAURUS = "the warehouse has no thesaurus; ingest MeSH or UMLS."
 _TARGET_GROUPS = {"all targets": None, "targets with a body": True, "targets without": False}

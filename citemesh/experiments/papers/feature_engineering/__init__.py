@@ -1,11 +1,15 @@
 """Jimeno Yepes et al. 2015: which features help to assign the most frequent headings."""
 
 from citemesh.experiments.papers.feature_engineering import conclusions, tables
-from citemesh.experiments.papers.feature_engineering.design import ADA_OVER, SVM_F, Settings
+from citemesh.experiments.papers.feature_engineering.design import (
+    ADA_OVER,
+    SVM_F,
+    FeatureStudySettings,
+)
 from citemesh.experiments.papers.feature_engineering.study import Study
 from citemesh.experiments.recorded import recorded
-from citemesh.experiments.report import Report
 from citemesh.experiments.running import Experiment, Run
+from citemesh.writers.report import Report
 
 
 def run(given: Run) -> Report:
@@ -34,4 +38,4 @@ def run(given: Run) -> Report:
     )
 
 
-EXPERIMENT = Experiment(recorded("feature-engineering", run), Settings())
+EXPERIMENT = Experiment(recorded("feature-engineering", run), FeatureStudySettings())

@@ -20,9 +20,9 @@ from citemesh.experiments.papers.feature_engineering.design import (
     Labels,
 )
 from citemesh.experiments.papers.feature_engineering.study import Result, Study
-from citemesh.experiments.report import Listing
 from citemesh.scoring.measured_on import describe
 from citemesh.scoring.significance import LEVEL, UNDECIDED
+from citemesh.writers.report import Listing
 
 
 class Verdict(NamedTuple):

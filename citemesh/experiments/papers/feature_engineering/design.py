@@ -9,7 +9,7 @@ Labels = tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Settings:
+class FeatureStudySettings:
     top: int = 50
     min_documents: int = LearnerSettings.min_documents
     ada_rounds: int = LearnerSettings.ada_rounds  # 0 leaves AdaBoost out.

@@ -22,7 +22,7 @@ from citemesh.experiments.papers.feature_engineering.study import (
     Result,
     Study,
 )
-from citemesh.experiments.report import Cell, Figure, Listing, Table, Text
+from citemesh.writers.report import Cell, Figure, Listing, Table, Text
 
 _MEASURES = ("Precision", "Recall", "F")
 _PARTNERS = {SVM_F: SVM, ADA_OVER: ADA}

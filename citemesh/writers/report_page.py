@@ -6,12 +6,12 @@ import jinja2
 import vl_convert
 from markupsafe import Markup
 
-from citemesh.experiments.report import Report, Table
+from citemesh.writers.report import Report, Table
 
 
 def render(report: Report) -> str:
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("citemesh.experiments"),
+        loader=jinja2.PackageLoader("citemesh.writers"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
