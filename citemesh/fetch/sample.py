@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 from citemesh.api.warehouse import Warehouse
 from citemesh.fetch import eutils
+from citemesh.fetch.choice import frozen
 from citemesh.fetch.client import FetchError
 from citemesh.fetch.job import FetchReport, Job, running
 from citemesh.fetch.mesh import get_mesh
 from citemesh.fetch.records import get_records
 from citemesh.fetch.replies import batches, new_md5
-from citemesh.fetch.selection import frozen
 from citemesh.runtime.errors import InputError
 from citemesh.runtime.progress import Progress, silent
 from citemesh.store.articles import Article
