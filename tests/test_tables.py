@@ -10,7 +10,7 @@ from reading import fault, read, texts, workbook
 
 from citemesh.readers.columns import COLUMN_NAMES
 from citemesh.readers.format import ReadOptions
-from citemesh.readers.tables import read_table
+from citemesh.readers.table_files import read_table
 
 HEADER = ["PMID", "Title", "Abstract", "Year", "MeSH terms"]
 ROWS = [

@@ -56,14 +56,14 @@ def read_table(path: StrPath, options: ReadOptions) -> Table | None:
                     return None
             except InputError:  # An archive, or a file whose fault the reader will report.
                 return None
-            table = _open_table(stream, context)
+            table = open_table(stream, context)
             return table._replace(rows=iter(list(table.rows)))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
 def split(stream: IO[bytes], context: Context) -> Iterator[Chunk]:
-    table = _open_table(stream, context)
+    table = open_table(stream, context)
     rows = ((number, fields_at(table.places, cells)) for number, cells in table.rows)
     yield from map(Chunk, in_chunks(rows, _size))
     yield from map(Chunk, table.notices)
@@ -112,7 +112,7 @@ def best_delimiter(head: bytes, chosen: Chosen) -> str:
     return max(grids.DELIMITERS, key=fit)
 
 
-def _open_table(stream: IO[bytes], context: Context) -> Table:
+def open_table(stream: IO[bytes], context: Context) -> Table:
     if isinstance(stream, io.BufferedReader) and not stream.seekable():
         head = stream.peek(HEAD_BYTES)
     else:
