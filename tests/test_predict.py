@@ -37,7 +37,7 @@ def test_one_line_per_record_in_input_order(trained, write, cli):
         ("x", None, None),
         ("9", 9, "Rats"),
     ]
-    assert found[0]["headings"][0].keys() == {"ui", "name", "score"}
+    assert found[0]["headings"][0].keys() == {"ui", "name", "score", "uri"}
     assert (found[1]["headings"], found[1]["warning"]) == ([], "blank")
 
 

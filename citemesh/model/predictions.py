@@ -5,6 +5,8 @@ from typing import Any
 
 import polars as pl
 
+from citemesh.vocabulary.uris import uri_of
+
 WARNINGS = {
     "blank": "there is no text to index",
     "unfamiliar": "the text is far from what the model was trained on",
@@ -39,6 +41,7 @@ class Predictions:
             pl.col("descriptor_ui").alias("ui"),
             "name",
             _SHOWN_SCORE,
+            uri_of(pl.col("descriptor_ui")).alias("uri"),
             *["reason"] * is_explained,
             *["evidence"] * with_evidence,
         )

@@ -39,6 +39,14 @@ class Heading(NamedTuple):
     qualifiers: Sequence[Qualifier] = ()
 
 
+class ListedConcept(NamedTuple):
+    """An entry of a MEDLINE record's list of substances, or of other supplementary concepts."""
+
+    concept_ui: str | None
+    name: str
+    kind: str  # Chemical, Disease, Protocol, Organism and so on.
+
+
 class Author(NamedTuple):
     last_name: str  # Or the name of a group.
     fore_name: str | None = None
@@ -75,6 +83,8 @@ class Record(NamedTuple):
     reference_list: Sequence[Reference] = ()
     # For each marker in the paragraphs, in reading order, its places in reference_list (from 1).
     markers: Sequence[Sequence[int]] = ()
+    concepts: Sequence[ListedConcept] = ()
+    keywords: Sequence[str] = ()  # The authors' own.
 
 
 class Deletion(NamedTuple):
@@ -88,6 +98,12 @@ class Term(NamedTuple):
     is_permuted: bool
 
 
+class AllowedQualifier(NamedTuple):
+    qualifier_ui: str
+    name: str
+    abbreviation: str | None
+
+
 class Descriptor(NamedTuple):
     descriptor_ui: str
     name: str
@@ -97,6 +113,16 @@ class Descriptor(NamedTuple):
     tree_numbers: Sequence[str]
     terms: Sequence[Term]
     has_details: bool = True  # False if the file gives only ids and names.
+    allowed_qualifiers: Sequence[AllowedQualifier] = ()
+
+
+class MeshQualifier(NamedTuple):
+    qualifier_ui: str
+    name: str
+    abbreviation: str | None
+    scope_note: str | None
+    edition: int | None
+    tree_numbers: Sequence[str]
 
 
 class Link(NamedTuple):

@@ -6,7 +6,8 @@ from citemesh.readers.items import Term
 from citemesh.readers.markup import Element, children, text_of
 
 _EDITION = re.compile(
-    r"(?:recordset_|desc|mesh|^d)[ _-]?((?:19|20)\d\d)|(?<!\d)(20\d\d)[ _-]?mesh", re.IGNORECASE
+    r"(?:recordset_|desc|qual|mesh|^d)[ _-]?((?:19|20)\d\d)|(?<!\d)(20\d\d)[ _-]?mesh",
+    re.IGNORECASE,
 )
 
 

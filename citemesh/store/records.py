@@ -15,6 +15,8 @@ _SCRIPTS = {
     "authors": "load/load_record_authors",
     "reference_list": "load/load_record_references",
     "markers": "load/load_record_markers",
+    "concepts": "load/load_record_concepts",
+    "keywords": "load/load_record_keywords",
     "sections": "load/load_record_sections",
 }
 

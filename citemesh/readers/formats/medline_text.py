@@ -7,7 +7,7 @@ from typing import IO
 from citemesh.readers import identifiers
 from citemesh.readers.fields import parse_author
 from citemesh.readers.format import Chunk, Context, Format
-from citemesh.readers.items import Author, Record, Section, tidy
+from citemesh.readers.items import Author, ListedConcept, Record, Section, tidy
 from citemesh.readers.labels import parse_heading
 from citemesh.readers.tagged import Tags, as_chosen, first_value, split_before, tagged_records
 from citemesh.readers.text import head_text
@@ -15,6 +15,8 @@ from citemesh.runtime.errors import InputError
 
 _TAG_LINE = re.compile(r"\n(?=[A-Z][A-Z\d ]{3}-|[A-Z]{2,3} ?- )([A-Z][A-Z\d]{1,3}) *- ?")
 _LABEL = re.compile(r"(?:^|(?<=[.?!)%]) )([A-Z]{3}[A-Z ,/&()-]{0,60}): ")
+# "EC 1.1.1.1 (Name)" or "0 (Name)" for a substance; a disease or a protocol stands bare.
+_SUBSTANCE = re.compile(r"(?:EC [\d.-]+|\d[\d-]*|[A-Z\d]{10}|txid\d+) \((.+)\)")
 
 
 def recognises(head: bytes, context: Context) -> bool:
@@ -58,7 +60,29 @@ def _record(pmid: int | None, tags: Tags, order: list[str]) -> Record:
         ],
         authors=_authors(tags, order),
         publication_types=[*map(tidy, tags.get("PT", ()))],
+        concepts=[_concept(text) for value in tags.get("RN", ()) if (text := tidy(value))],
+        keywords=_keywords(tags, order),
     )
+
+
+def _concept(text: str) -> ListedConcept:
+    found = _SUBSTANCE.fullmatch(text)
+    return (
+        ListedConcept(None, found[1], "Chemical") if found else ListedConcept(None, text, "Other")
+    )
+
+
+def _keywords(tags: Tags, order: list[str]) -> list[str]:
+    """OTO names the owner of the keywords below it. NOTNLM stands for the authors."""
+    values = {tag: iter(tags[tag]) for tag in ("OTO", "OT") if tag in tags}
+    keywords, owner = [], "NOTNLM"
+    for tag in filter(values.__contains__, order):
+        text = tidy(next(values[tag]))
+        if tag == "OTO":
+            owner = text
+        elif owner == "NOTNLM" and (text := text.lstrip("*")):
+            keywords.append(text)
+    return keywords
 
 
 def _abstract(tags: Tags) -> list[Section]:

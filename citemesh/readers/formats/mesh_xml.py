@@ -1,11 +1,12 @@
 """NLM's MeSH descriptor XML (descYYYY.xml)."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import IO
 
 from citemesh.readers.format import Chunk, Context, Format
-from citemesh.readers.items import Descriptor, Rejection
-from citemesh.readers.markup import children, parse_xml, root_tag, split_xml, text_of
+from citemesh.readers.items import AllowedQualifier, Descriptor, Rejection, tidy
+from citemesh.readers.markup import Element, children, parse_xml, root_tag, split_xml, text_of
 from citemesh.readers.mesh import edition_of, scope_note_and_terms
 
 
@@ -39,7 +40,19 @@ def parse(chunk: Chunk, context: Context) -> Iterator[Descriptor | Rejection]:
             edition,
             [text_of(number) for number in fields.get("TreeNumberList", ())],
             terms,
+            allowed_qualifiers=[*map(_allowed, fields.get("AllowableQualifiersList", ()))],
         )
+
+
+def _allowed(entry: Element) -> AllowedQualifier:
+    return _qualifier(*(part.text for part in entry.iter("QualifierUI", "String", "Abbreviation")))
+
+
+@cache  # Some 80 qualifiers are listed 600,000 times.
+def _qualifier(
+    ui: str | None = None, name: str | None = None, abbreviation: str | None = None, *_: str
+) -> AllowedQualifier:
+    return AllowedQualifier(tidy(ui), tidy(name), tidy(abbreviation) or None)
 
 
 FORMAT = Format("MeSH descriptor XML", recognises, parse, split)

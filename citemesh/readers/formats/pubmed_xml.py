@@ -11,6 +11,7 @@ from citemesh.readers.items import (
     Author,
     Deletion,
     Heading,
+    ListedConcept,
     Qualifier,
     Record,
     Reference,
@@ -79,6 +80,8 @@ def _record(element: Element) -> Record | None:
         authors=_authors(article),
         publication_types=[text_of(entry) for entry in article.get("PublicationTypeList", ())],
         reference_list=_references(data, citation),
+        concepts=_concepts(citation),
+        keywords=_keywords(main) if "KeywordList" in citation else (),
     )
 
 
@@ -151,6 +154,27 @@ def _heading(descriptor: Qualifier, *listed: Qualifier) -> Heading:
             qualifiers[qualifier.name] = qualifier
         is_major |= qualifier.is_major
     return Heading(ui, name, is_major, tuple(qualifiers.values()))
+
+
+def _concepts(citation: Fields) -> list[ListedConcept]:
+    return [
+        _concept(entry.get("UI"), entry.text, entry.get("Type"))
+        for tag in ("ChemicalList", "SupplMeshList")
+        if tag in citation
+        for entry in citation[tag].iter("NameOfSubstance", "SupplMeshName")
+        if entry.text
+    ]
+
+
+@lru_cache(maxsize=1 << 16)
+def _concept(ui: str | None, name: str, kind: str | None) -> ListedConcept:
+    return ListedConcept(ui, tidy(name), kind or "Chemical")
+
+
+def _keywords(main: Element) -> list[str]:
+    """Lists with another owner, such as NASA, are that body's own indexing."""
+    lists = (entry for entry in main.iterchildren("KeywordList") if entry.get("Owner") == "NOTNLM")
+    return [text for entries in lists for entry in entries if (text := text_of(entry))]
 
 
 def _authors(article: Fields) -> list[Author]:

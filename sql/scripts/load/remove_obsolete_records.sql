@@ -25,6 +25,12 @@ where record_id in (from removed_records);
 delete from record_headings
 where record_id in (from removed_records);
 
+delete from record_concepts
+where record_id in (from removed_records);
+
+delete from record_keywords
+where record_id in (from removed_records);
+
 delete from record_authors
 where record_id in (from removed_records);
 

@@ -1,0 +1,3 @@
+create or replace macro qualifier_key(name) as replace(lower(trim(name, ' .')), '&', 'and');
+
+comment on macro qualifier_key is 'A qualifier''s name, without what sources spell differently.';
