@@ -10,9 +10,9 @@ from fake_services import Paper, Reply
 
 from citemesh import CitemeshError
 from citemesh.fetch import client, eutils, services
-from citemesh.fetch.id_lists import parse_ids, read_ids
 from citemesh.runtime.progress import silent
 from citemesh.store.articles import Article
+from citemesh.store.id_lists import parse_ids, read_ids
 
 KEY = "0123456789abcdef0123456789abcdef0123"
 

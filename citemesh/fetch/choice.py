@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from citemesh.fetch import eutils
-from citemesh.fetch.id_lists import parse_ids, read_ids
 from citemesh.fetch.job import Job
 from citemesh.runtime.errors import InputError
 from citemesh.runtime.locations import StrPath
 from citemesh.store import articles as stored_articles
 from citemesh.store.articles import Article
+from citemesh.store.id_lists import parse_ids, read_ids
 
 _OPEN_IN_PMC = "(open_access[Filter] OR author_manuscript[Filter])"
 
