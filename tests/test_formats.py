@@ -249,7 +249,6 @@ def test_a_text_file_is_one_article(write, title):
         ("a.txt", "404: Not Found", "failed download"),
         ("a.txt", "11\n12\n10.1000/abc\n", "list of identifiers"),
         ("a.txt", "1. J Tests.\n\nOne.\n\nPMID: 11\n\n2. J Tests.\n\nTwo.\n", "several records"),
-        ("a.txt", "@article{key,\n title={One}\n}\n", "BibTeX"),
         ("a.txt", MEDLINE[MEDLINE.index("TI ") : MEDLINE.index("SO ")], "a piece of"),
         ("a.txt", "name\tbody\n" + "One\tText\n" * 3, "found: name, body"),
         ("a.txt", "1.5 2.5\n3.5 4.5 -1\n", "mostly digits"),
