@@ -5,7 +5,6 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from itertools import batched, chain, islice
-from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from citemesh.readers import columns, grids, limits, xlsx
@@ -14,10 +13,9 @@ from citemesh.readers.fields import build_record, fields_at
 from citemesh.readers.format import Chunk, Context, ReadOptions
 from citemesh.readers.grids import Row
 from citemesh.readers.items import Notice, Record, tidy
-from citemesh.readers.sources import HEAD_BYTES, decompressed, explained_damage
+from citemesh.readers.sources import HEAD_BYTES
 from citemesh.readers.text import head_text, in_chunks, lines_of
 from citemesh.runtime.errors import InputError
-from citemesh.runtime.locations import StrPath
 
 HEADER_SEARCH_ROWS = 30
 _LONGEST_COLUMN_NAME = 200
@@ -38,28 +36,6 @@ class Table(NamedTuple):
     places: Places
     sheet: str | None = None
     notices: Sequence[Notice] = ()  # What was passed over. Complete once the rows are read.
-
-
-def read_table(path: StrPath, options: ReadOptions) -> Table | None:
-    """A table file's header and rows, with the cells as they stand. None for any other file."""
-    from citemesh.readers.formats import detect_format
-
-    path = Path(path).expanduser()
-    if not path.is_file():
-        return None
-    context = Context(path.name, options)
-    try:
-        with explained_damage(), path.open("rb") as raw:
-            head, stream = decompressed(raw)
-            try:
-                if detect_format(head, context).split is not split:
-                    return None
-            except InputError:  # An archive, or a file whose fault the reader will report.
-                return None
-            table = open_table(stream, context)
-            return table._replace(rows=iter(list(table.rows)))
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
 
 
 def split(stream: IO[bytes], context: Context) -> Iterator[Chunk]:

@@ -11,7 +11,7 @@ import polars as pl
 from citemesh.readers.fields import build_record
 from citemesh.readers.format import ReadOptions
 from citemesh.readers.identifiers import parse_pmid
-from citemesh.readers.tables import read_table
+from citemesh.readers.table_files import read_table
 from citemesh.readers.text import head_text, lines_of
 from citemesh.runtime.errors import InputError
 from citemesh.store import sql_files

@@ -14,7 +14,7 @@ import xlsxwriter
 from citemesh.model.predictions import WARNINGS, Predictions
 from citemesh.readers.grids import Row, workbook_sheets
 from citemesh.readers.sources import decompressed
-from citemesh.readers.tables import read_table
+from citemesh.readers.table_files import read_table
 from citemesh.runtime.errors import InputError
 from citemesh.writers.formats import Inputs
 from citemesh.writers.links import mesh_link
