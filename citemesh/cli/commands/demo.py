@@ -62,5 +62,7 @@ def _print_next_steps(warehouse: Path) -> None:
         f'  {program} evaluate {place} --where "abstract is not null and pmid % 5 = 0"\n'
         f"  {program} notebook {place}\n\n"
         "This model knows only the 1970s. For today's literature, run `citemesh setup`, which\n"
-        "downloads MeSH and recent articles and trains on them."
+        "downloads MeSH and recent articles and trains on them.\n\n"
+        "To review and export headings in your browser, or to call citemesh over HTTP:\n"
+        f"  {program} serve {place}"
     )
