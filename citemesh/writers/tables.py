@@ -13,18 +13,22 @@ def write_csv(
     frame: pl.DataFrame, stream: TextIO, with_header: bool = True, separator: str = ","
 ) -> None:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    text = pl.col(pl.String)
+    is_formula = text.str.contains(r"^[=+\-@\t\r]") & text.cast(pl.Float64, strict=False).is_null()
+    safe = flattened(frame).with_columns(
+        pl.when(is_formula).then(text.str.replace("^", "'")).otherwise(text)
+    )
+    stream.write(safe.write_csv(include_header=with_header, separator=separator))
+
+
+def flattened(frame: pl.DataFrame) -> pl.DataFrame:
+    """What no cell can hold, such as a list, as JSON."""
     nested = [
         pl.Series(name, [_json(value) for value in frame[name].to_list()], pl.String)
         for name, dtype in frame.schema.items()
         if dtype.is_nested() or dtype in (pl.Binary, pl.Duration)
     ]
-    text = pl.col(pl.String)
-    is_formula = text.str.contains(r"^[=+\-@\t\r]") & text.cast(pl.Float64, strict=False).is_null()
-    as_text = frame.with_columns(nested).cast({pl.Categorical: pl.String, pl.Enum: pl.String})
-    safe = as_text.with_columns(
-        pl.when(is_formula).then(text.str.replace("^", "'")).otherwise(text)
-    )
-    stream.write(safe.write_csv(include_header=with_header, separator=separator))
+    return frame.with_columns(nested).cast({pl.Categorical: pl.String, pl.Enum: pl.String})
 
 
 def write_json_lines(records: Iterable[Mapping[str, Any]], stream: TextIO) -> None:
