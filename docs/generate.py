@@ -20,7 +20,7 @@ _LAYERS = {
     "citations": "Citations",
     "analysis": "Analysis",
     "features": "Feature families",
-    "beside": "Files beside the warehouse",
+    "outputs": "Files beside the warehouse",
     "schema": "Stored tables",
 }
 
@@ -65,9 +65,10 @@ def schema_page() -> Iterator[str]:
         entries = database.frame(sql_files.script("reports/data_dictionary"))
     yield from ["# Schema", "", _GENERATED.format("the `comment on` lines under sql/"), ""]
     yield (
-        "Start from `documents`, `headings`, `tokens` and `citations`; the [cookbook](cookbook.md) "
-        "has\nexamples. Any DuckDB client can read all of it but the files beside the warehouse, "
-        "which\n`citemesh sql`, `--where` and the Python API show as temporary views.\n"
+        "Start from `documents`, `headings`, `tokens` and `citations`; the\n"
+        "[cookbook](../how-to/cookbook.md) has examples. Any DuckDB client can read all of it but\n"
+        "the files beside the warehouse, which `citemesh sql`, `--where` and the Python API show\n"
+        "as temporary views.\n"
     )
     described = {entry["name"]: entry for entry in entries.iter_rows(named=True)}
     for layer, title in _LAYERS.items():

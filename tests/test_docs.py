@@ -1,10 +1,58 @@
 import re
 from pathlib import Path
 
+import pytest
 from corpus import TOPICS, json_lines, labelled_records, mesh_xml
 
 from citemesh.store import sql_files, warehouse_file
 from docs.generate import pages
+
+ROOT = Path(__file__).parents[1]
+PAGES = sorted([*ROOT.glob("*.md"), ROOT / "sql/README.md", *ROOT.glob("docs/**/*.md")])
+
+
+def prose(page):
+    return re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.DOTALL | re.MULTILINE)
+
+
+def links(page):
+    """The file and the anchor of each relative link."""
+    for target in re.findall(r"\]\(([^):]+)\)", re.sub(r"`[^`\n]*`", "", prose(page))):
+        file, _, anchor = target.partition("#")
+        yield (page.parent / file if file else page).resolve(), anchor
+
+
+def anchors(page):
+    """As GitHub makes them."""
+    titles = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_every_link_resolves(page):
+    broken = [
+        f"{file}#{anchor}"
+        for file, anchor in links(page)
+        if not file.exists() or (anchor and anchor not in anchors(file))
+    ]
+    assert broken == []
+
+
+def test_the_index_lists_every_page():
+    index = ROOT / "docs/README.md"
+    listed = {index.resolve(), *(file for file, _ in links(index))}
+    assert [page.name for page in ROOT.glob("docs/**/*.md") if page.resolve() not in listed] == []
+
+
+def test_every_source_file_that_the_manual_names_exists():
+    paths = {
+        path
+        for page in ROOT.glob("docs/**/*.md")
+        for path in re.findall(r"`(\w+/[\w/]+\.py|sql/[\w/]+)`", prose(page))
+    }
+    assert "indexer/pipeline.py" in paths
+    folders = [ROOT, ROOT / "citemesh"]
+    assert [path for path in paths if not any((top / path).exists() for top in folders)] == []
 
 
 def test_generated_pages_are_current():
@@ -29,9 +77,18 @@ def test_the_examples_of_the_python_api(write):
     write("mesh.xml", mesh_xml())
     write("articles.jsonl", json_lines(labelled_records(100)))
     names = {}
-    page = (Path(__file__).parents[1] / "docs/reference/python-api.md").read_text("utf-8")
+    page = (ROOT / "docs/reference/python-api.md").read_text("utf-8")
     for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
         exec(example, names)
     assert names["weightiest"].removeprefix("unigrams=") in TOPICS["D900003"]
     assert "Asthma" in [heading["name"] for heading in names["document"]["headings"]]
     assert len(names["stored"]) and names["suggested"]["id"].n_unique() == 100
+
+
+def test_the_signal_of_the_guide_is_learned(trained, monkeypatch):
+    page = (ROOT / "docs/how-to/add-a-signal.md").read_text("utf-8")
+    added = {"model/signals": {"name_in_ending": re.search(r"```sql\n(.*?)```", page, re.S)[1]}}
+    folder = sql_files.folder
+    monkeypatch.setattr(sql_files, "folder", lambda name: {**folder(name), **added.get(name, {})})
+    model = trained.warehouse.train("pmid <= 100", "model", fast=True)
+    assert "share_in_ending" in model.model.parts["second_ranker"].text
