@@ -1,1 +1,1 @@
-"""Measurements that rewrite their own tables in docs/. Run each as `python -m benchmarks.NAME`."""
+"""Measurements that write the tables of docs/results.md: `python -m benchmarks.NAME`."""

@@ -70,10 +70,14 @@ def with_interval(change: Difference, digits: int) -> str:
     return f"{change.gain:+.{digits}f} ({change.low:+.{digits}f} to {change.high:+.{digits}f})"
 
 
+def markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
+
+
 def publish(page: str, name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Print a table, and put it between `<!-- name -->` and `<!-- /name -->` in docs/<page>."""
-    lines = [header, ["---"] * len(header), *rows]
-    table = "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
+    table = markdown(header, rows)
     print(table)
     path = ROOT / "docs" / page
     text, count = re.subn(

@@ -69,6 +69,9 @@ _ARGUMENTS = {
     "marked_text": "marked_text",
     "incoming_sections": "[{{'part': part, 'paragraphs': [marked_text]}}]",
     "text": "marked_text",
+    "name": "left(marked_text, 20)",
+    "some_words": "split_words(marked_text)",
+    "other_words": "['insulin']",
     "title": "marked_text",
     "abstract": "marked_text",
     "term": "left(marked_text, 9)",
@@ -281,7 +284,7 @@ def main() -> None:
         folder = (arguments.folder or Path(scratch)).resolve()
         for name, files in zip(CORPORA, sources, strict=True):
             corpus = Corpus(folder / name, [data / "mesh", *files])
-            if "commands" in results:
+            if "commands" in results and not arguments.folder:  # A kept folder is loaded already.
                 results["commands"].setdefault("ingest", {})[name, MANY] = corpus.loading_seconds
             for kind, times in results.items():
                 for job in kinds[kind](corpus):
@@ -290,11 +293,9 @@ def main() -> None:
                         took = seconds(job.run, QUERY_LIMIT if kind == "sql" else LIMIT)
                         times.setdefault(job.name, {})[name, job.scope] = took
                         print(f"{took:6.2f} {label}", flush=True)
-    # Such a run leaves out some items, or finds its files loaded already.
-    if not (arguments.match or arguments.folder):
-        for kind, times in results.items():
-            header, *rows = table(kind, times)
-            harness.publish("timings.md", kind, header, rows)
+    for kind, times in results.items():
+        header, *rows = table(kind, times)
+        print(f"\n{kind}\n\n{harness.markdown(header, rows)}")
 
 
 if __name__ == "__main__":
