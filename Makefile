@@ -3,14 +3,16 @@ VERSION := $(shell cat .python-version)
 PYTHON ?= python$(VERSION)
 BIN := .venv/bin
 VENV := .venv/python-$(VERSION)
+# The oldest client that must be able to read a warehouse.
+OLD_DUCKDB := .venv/duckdb-1.4
 
 .PHONY: demo test lint
 
 demo: .venv/demo-installed
 	$(BIN)/citemesh demo
 
-test: .venv/dev-installed
-	$(BIN)/python -m pytest -n auto
+test: .venv/dev-installed $(OLD_DUCKDB)/installed
+	CITEMESH_OLD_DUCKDB="$(CURDIR)/$(OLD_DUCKDB)" $(BIN)/python -m pytest -n auto
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .
@@ -26,4 +28,8 @@ $(VENV):
 
 .venv/%-installed: pyproject.toml $(VENV)
 	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	touch $@
+
+$(OLD_DUCKDB)/installed: $(VENV)
+	$(BIN)/python -m pip install --quiet --upgrade --target $(OLD_DUCKDB) "duckdb==1.4.*"
 	touch $@

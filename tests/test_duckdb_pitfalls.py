@@ -7,8 +7,10 @@ import struct
 import subprocess
 import sys
 
+import duckdb
 import pyarrow as pa
 import pytest
+from cited_corpus import citing_article
 from corpus import json_lines, labelled_records, mesh_xml
 
 import citemesh
@@ -90,19 +92,32 @@ def test_a_file_in_a_newer_storage_format_is_refused(load, warehouse, cli):
     assert "written by a newer citemesh or DuckDB" in cli("status").err
 
 
-def test_every_relation_can_be_queried_by_another_client(tmp_path, write):
-    """CITEMESH_OLD_PYTHON may name a Python that has an older DuckDB."""
+OLD_CLIENT = """
+import json, duckdb
+client = duckdb.connect("shared.duckdb", read_only=True)
+counts = {}
+for (name,) in client.sql("show tables").fetchall():
+    try:
+        counts[name] = len(client.sql(f"from {name}").fetchall())
+    except duckdb.Error as error:
+        counts[name] = str(error).splitlines()[0]
+print(json.dumps([duckdb.__version__, counts]))
+"""
+
+
+@pytest.mark.skipif(
+    "CITEMESH_OLD_DUCKDB" not in os.environ,
+    reason="needs CITEMESH_OLD_DUCKDB, a folder with DuckDB 1.4, which `make test` installs",
+)
+def test_duckdb_1_4_finds_as_many_rows_in_every_relation(tmp_path, write):
     warehouse = citemesh.open_warehouse(tmp_path / "shared.duckdb")
-    warehouse.ingest([write("m.xml", mesh_xml()), write("a", json_lines(labelled_records(5)))])
-    script = """if True:
-        import duckdb
-        client = duckdb.connect("shared.duckdb", read_only=True)
-        for (name,) in client.sql("show tables").fetchall():
-            try:
-                client.sql(f"from {name}").fetchall()
-            except duckdb.Error as error:
-                print(name, str(error).splitlines()[0])
-        print(client.sql("select count(*) from documents").fetchall()[0])
-    """
-    python = os.environ.get("CITEMESH_OLD_PYTHON", sys.executable)
-    assert subprocess.check_output([python, "-c", script], text=True) == "(5,)\n"
+    texts = [mesh_xml(), json_lines(labelled_records(5)), citing_article(900, 1)]
+    warehouse.ingest([write(f"input-{number}", text) for number, text in enumerate(texts)])
+    environment = {**os.environ, "PYTHONPATH": os.environ["CITEMESH_OLD_DUCKDB"]}
+    output = subprocess.check_output([sys.executable, "-c", OLD_CLIENT], env=environment)
+    version, counts = json.loads(output)
+    assert version.startswith("1.4.")
+    assert (counts["documents"], counts["citation_passages"]) == (6, 2)
+    with duckdb.connect(warehouse.path, read_only=True) as client:
+        names = [name for (name,) in client.sql("show tables").fetchall()]
+        assert counts == {name: len(client.sql(f"from {name}").fetchall()) for name in names}
