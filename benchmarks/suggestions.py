@@ -30,9 +30,7 @@ def publish_presets(warehouse: citemesh.Warehouse, model: citemesh.TrainedModel)
         (band, f"{count:,}", f"{score:.3f}", f"{share:.3f}")
         for band, count, score, share in reliability_table(evaluation.reliability).rows()
     ]
-    publish(
-        "results.md", "reliability", ["Score", "Headings", "Mean score", "Share right"], curve
-    )
+    publish("results.md", "reliability", ["Score", "Headings", "Mean score", "Share right"], curve)
 
 
 def time_outputs(warehouse: citemesh.Warehouse, count: int) -> None:
