@@ -31,5 +31,5 @@ $(VENV):
 	touch $@
 
 $(OLD_DUCKDB)/installed: $(VENV)
-	$(BIN)/python -m pip install --quiet --upgrade --target $(OLD_DUCKDB) "duckdb==1.4.*"
+	$(BIN)/python -m pip install --quiet --upgrade --no-deps --target $(OLD_DUCKDB) "duckdb==1.4.*"
 	touch $@

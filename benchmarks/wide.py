@@ -86,6 +86,7 @@ _ARGUMENTS = {
     "patterns": "rules.patterns",
     "kinds": "rules.kinds",
 }
+_OWN_ARGUMENTS = {"nlm_number": {"path": "marked_text"}}  # A file's path, not a section's.
 _OF_DOCUMENTS = {"doc_ids", "chosen_documents", "searched_tokens", "marked_mentions"}
 _OF_NO_DOCUMENT = {"heading", "paper", "word"}
 _PRELUDE = """
@@ -218,7 +219,8 @@ def _view_queries(corpus: Corpus) -> Iterator[tuple[str, str, str]]:
 
 def _macro_queries(corpus: Corpus) -> Iterator[tuple[str, str, str]]:
     for name, is_table, parameters in corpus.warehouse.sql(_MACROS).rows():
-        call = f"{name}({', '.join(_ARGUMENTS[parameter] for parameter in parameters)})"
+        arguments = _ARGUMENTS | _OWN_ARGUMENTS.get(name, {})
+        call = f"{name}({', '.join(arguments[parameter] for parameter in parameters)})"
         scopes = [ONE, MANY]
         if _OF_NO_DOCUMENT.intersection(parameters):
             query = f"from {call}" if is_table else f"select {call}"
