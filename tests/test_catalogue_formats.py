@@ -6,7 +6,10 @@ import pymarc
 import pytest
 from reading import fault, read, texts
 
-from citemesh.readers.marc import read_originals
+from citemesh.readers import marc
+from citemesh.readers.format import Context, ReadOptions
+from citemesh.readers.formats import detect_format
+from citemesh.readers.sources import decompressed
 
 ABSTRACT = "We followed 120 children with asthma for two years, and counted the attacks of each."
 FINNISH = "Seurasimme 120 astmaa sairastavaa lasta kahden vuoden ajan ja laskimme kunkin kohtaukset tarkasti läpi."  # noqa: E501
@@ -29,6 +32,8 @@ def thesis(number="b1"):
         field("520", "3 ", f"a{ABSTRACT}"),
         field("650", "12", "aAsthma", "xdrug therapy.", "0(DNLM)D001249Q000188"),
         field("650", " 0", "aAsthma in children."),
+        field("650", " 2", "81\\p", "aLung"),
+        field("883", "0 ", "81\\p", "acitemesh"),
         field("700", "1 ", "aRoe, Jane,", "edegree supervisor."),
         field("999", "  ", "aShelf 7"),
     )
@@ -77,14 +82,19 @@ def test_marc_is_read_and_comes_back_whole(tmp_path, form):
     (heading,) = first["headings"]
     assert (heading["descriptor_ui"], heading["is_major"]) == ("D001249", True)
     assert heading["qualifiers"][0]["name"] == "drug therapy"
-    assert [r.as_marc() for r in read_originals(path)] == [
+    with path.open("rb") as raw:
+        (head, stream), context = decompressed(raw), Context(path.name, ReadOptions())
+        entries = [
+            e for c in detect_format(head, context).split(stream, context) for e in c.content
+        ]
+    assert [marc.decoded(entry).as_marc() for entry in entries] == [
         thesis(number).as_marc() for number in ("b1", "b2")
     ]
 
 
 def test_marc_8_is_decoded(tmp_path):
-    marc = thesis().as_marc().replace("ü".encode(), b"\xe8u").replace("ä".encode(), b"\xe8a")
-    (tmp_path / "a.mrc").write_bytes(marc[:9] + b" " + marc[10:])
+    old = thesis().as_marc().replace("ü".encode(), b"\xe8u").replace("ä".encode(), b"\xe8a")
+    (tmp_path / "a.mrc").write_bytes(old[:9] + b" " + old[10:])
     assert read(tmp_path / "a.mrc")[0]["authors"][0]["last_name"] == "Müller"
 
 
@@ -97,8 +107,6 @@ def test_damaged_marc_is_named(tmp_path):
     assert read(path, "rejection")[0]["locator"] == "record 2"
     path.write_bytes(marcxml(thesis())[:-30])
     assert "cut short" in fault(path)
-    path.write_text("Not MARC")
-    assert read_originals(path) is None
 
 
 SIMPLE = f"""<d:dc xmlns:d="http://www.openarchives.org/OAI/2.0/oai_dc/"

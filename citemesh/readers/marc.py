@@ -2,20 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 from citemesh.readers import identifiers, limits
 from citemesh.readers.english import in_english, is_english
 from citemesh.readers.fields import Fields, build_record
-from citemesh.readers.format import CHUNK_BYTES, Chunk, Context, ReadOptions
+from citemesh.readers.format import CHUNK_BYTES, Chunk, Context
 from citemesh.readers.items import Author, Heading, Qualifier, Record, Rejection, tidy
 from citemesh.readers.markup import Element, parse_xml, root_tag
-from citemesh.readers.sources import decompressed, explained_damage
 from citemesh.readers.tagged import as_chosen
 from citemesh.readers.xml_records import split_records
 from citemesh.runtime.errors import InputError
-from citemesh.runtime.locations import StrPath
 
 if TYPE_CHECKING:
     import pymarc
@@ -26,23 +23,6 @@ _LEADER = re.compile(rb"\s*\d{5}[ -~]{7}\d{5}[ -~]{7}(?:\w{3}\d{9})+\x1e")
 _XML_FIELD = re.compile(rb"<(?:[\w.-]+:)?(?:control|data)field\s[^>]*\btag=")
 _NOT_A_SUMMARY = {"1", "4"}  # 520's first indicator: a review, or advice on content.
 _AUTHOR_ROLE = re.compile(r"\b(?:aut|author|cre|creator|dis|dissertant)\b", re.IGNORECASE)
-
-
-def read_originals(path: StrPath) -> list[pymarc.Record] | None:
-    """A MARC or MARCXML file's whole records, one for each document. None for any other file."""
-    path = Path(path).expanduser()
-    if not path.is_file():
-        return None
-    context = Context(path.name, ReadOptions())
-    try:
-        with explained_damage(), path.open("rb") as raw:
-            head, stream = decompressed(raw)
-            if not (is_binary(head, context) or is_xml(head, context)):
-                return None
-            split = split_binary if is_binary(head, context) else split_xml
-            return [_decoded(entry) for chunk in split(stream, context) for entry in chunk.content]
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
 
 
 def is_binary(head: bytes, context: Context) -> bool:
@@ -77,7 +57,7 @@ def split_xml(stream: IO[bytes], context: Context) -> Iterator[Chunk]:
 def parse(chunk: Chunk, context: Context) -> Iterator[Record | Rejection]:
     for number, entry in enumerate(chunk.content, chunk.first_line):
         try:
-            original = _decoded(entry)
+            original = decoded(entry)
             record = _record(original)
         except InputError as error:
             yield Rejection(f"record {number}", str(error))
@@ -88,7 +68,8 @@ def parse(chunk: Chunk, context: Context) -> Iterator[Record | Rejection]:
         yield as_chosen(record, tags, context.options)
 
 
-def _decoded(entry: bytes) -> pymarc.Record:
+def decoded(entry: bytes) -> pymarc.Record:
+    """The whole record, from one of the entries that a chunk lists."""
     import pymarc
     from lxml import sax
 
@@ -133,7 +114,7 @@ def _record(marc: pymarc.Record) -> Record:
         "abstract": in_english(summaries) or values("505", "at"),
         "journal": [*map(_without_end_mark, values("773", "t")[:1])],
         "year": [next(filter(None, years), None)],
-        "mesh": [[_heading(field) for field in marc.get_fields("650", "651") if _is_mesh(field)]],
+        "mesh": [[*map(_heading, _mesh_fields(marc))]],
         "authors": [[*_authors(marc)]],
     }
     return build_record(fields, with_labels=True)
@@ -148,10 +129,14 @@ def _without_end_mark(text: str) -> str:
     return text.rstrip(" /:;=,.")
 
 
-def _is_mesh(field: pymarc.Field) -> bool:
-    return bool(_text(field, "a0")) and (
-        field.indicator2 == "2" or _text(field, "2").lower() == "mesh"
-    )
+def _mesh_fields(marc: pymarc.Record) -> Iterator[pymarc.Field]:
+    """Without those that field 883 marks as a machine's: a suggestion is not a label."""
+    notes = (field for field in marc.get_fields("883") if field.indicator1 == "0")
+    by_machine = {link for field in notes for link in field.get_subfields("8")}
+    for field in marc.get_fields("650", "651"):
+        is_mesh = field.indicator2 == "2" or _text(field, "2").lower() == "mesh"
+        if is_mesh and _text(field, "a0") and by_machine.isdisjoint(field.get_subfields("8")):
+            yield field
 
 
 def _heading(field: pymarc.Field) -> Heading:
