@@ -28,13 +28,14 @@ class NoWarehouseError(WarehouseError):
 
 
 @contextlib.contextmanager
-def reading(path: Path) -> Iterator[Database]:
+def reading(path: Path, waits: bool = True) -> Iterator[Database]:
+    """Unless it `waits`, a warehouse that is being written is refused at once."""
     missing = NoWarehouseError(
         f"there is no warehouse at {path}; make one with `citemesh ingest`{demo_hint(path)}"
     )
     if _is_absent(path):
         raise missing
-    with _patiently(path, lambda: Database(path, read_only=True)) as database:
+    with _patiently(path, lambda: Database(path, read_only=True), waits) as database:
         if not (info := _info(database, path)):
             raise missing
         if info.get("sql_digest") != _sql_digest():
@@ -184,10 +185,10 @@ def _create(path: Path) -> None:
         draft.unlink(missing_ok=True)
 
 
-def _patiently(path: Path, connect: Callable[[], Database]) -> Database:
+def _patiently(path: Path, connect: Callable[[], Database], waits: bool = True) -> Database:
     if path.is_dir():
         raise WarehouseError(f"{path} is a folder; give --warehouse a file, such as my.duckdb")
-    deadline = time.monotonic() + LOCK_PATIENCE_SECONDS
+    deadline = time.monotonic() + LOCK_PATIENCE_SECONDS * waits
     while True:
         try:
             return connect()

@@ -12,6 +12,7 @@ from citemesh.writers.destination import text_output
 
 if TYPE_CHECKING:
     from citemesh.model.predictions import Predictions
+    from citemesh.vocabulary.search import Thesaurus
 
 FormatName = Literal[
     "table", "csv", "tsv", "jsonl", "html", "xlsx", "parquet", "ris", "medline", "bioasq"
@@ -29,6 +30,26 @@ class Inputs(NamedTuple):
     paths: Sequence[Path] = ()
     options: ReadOptions = ReadOptions()
     notify: Callable[[str], None] = lambda _: None  # Told what could not be handed back.
+    vocabulary: Callable[[], Thesaurus] | None = None  # The catalogue formats need it.
+
+
+class ExportFormat(NamedTuple):
+    label: str
+    suffix: str
+    media_type: str
+
+
+_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+# Those that a page offers to download.
+EXPORT_FORMATS = {
+    "xlsx": ExportFormat("Excel workbook", ".xlsx", _XLSX),
+    "csv": ExportFormat("CSV", ".csv", "text/csv"),
+    "ris": ExportFormat("RIS", ".ris", "application/x-research-info-systems"),
+    "medline": ExportFormat("MEDLINE text", ".nbib", "text/plain"),
+    "jsonl": ExportFormat("JSON Lines", ".jsonl", "application/jsonl"),
+    "parquet": ExportFormat("Parquet", ".parquet", "application/vnd.apache.parquet"),
+    "html": ExportFormat("Page with the evidence", ".html", "text/html"),
+}
 
 
 _TEXT_WRITERS = {
@@ -52,7 +73,10 @@ def write_predictions(
     inputs: Inputs | None = None,
 ) -> None:
     """To standard output, or to a file that appears whole or not at all."""
-    write = resolve_name(f"citemesh.writers.{(_TEXT_WRITERS | _FILE_WRITERS)[format_name]}")
+    writers = _TEXT_WRITERS | _FILE_WRITERS
+    if format_name not in writers:
+        raise InputError(f"there is no format {format_name!r}; use {', '.join(writers)}")
+    write = resolve_name(f"citemesh.writers.{writers[format_name]}")
     given = [inputs or Inputs()] * (format_name in _HANDING_BACK)
     if format_name in _TEXT_WRITERS:
         with text_output(output) as stream:

@@ -1,0 +1,158 @@
+"""Reviewing suggestions, exporting the result, and keeping it for the next training."""
+
+import tempfile
+from collections.abc import Iterable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any, cast
+
+from citemesh.api.arguments import check_type
+from citemesh.api.trained_model import TrainedModel, load_model
+from citemesh.model.choices import policy_for
+from citemesh.model.predictions import Predictions
+from citemesh.readers.format import ReadOptions
+from citemesh.runtime import locations
+from citemesh.runtime.errors import InputError, ModelError
+from citemesh.runtime.locations import StrPath
+from citemesh.runtime.progress import Progress, silent
+from citemesh.store.review_file import review_path
+from citemesh.store.reviews import ConflictError, Entry, NotFoundError, ReviewStore
+from citemesh.vocabulary.search import Thesauri, Thesaurus
+from citemesh.workflows import review
+from citemesh.workflows.decisions import decisions_after
+from citemesh.writers.formats import EXPORT_FORMATS, Inputs, write_predictions
+from citemesh.writers.reviewed import Reviewed
+
+__all__ = ["EXPORT_FORMATS", "ConflictError", "NotFoundError", "Reviews", "open_reviews"]
+
+
+def open_reviews(warehouse: StrPath | None = None) -> Reviews:
+    """The reviews beside a warehouse, or beside the default one. Neither need exist yet."""
+    return Reviews(locations.warehouse_path(warehouse))
+
+
+class Reviews:
+    """Threads and processes may share it. A change is on the disk when its call returns."""
+
+    def __init__(self, warehouse: Path) -> None:
+        self.warehouse_path = warehouse
+        self._store, self._thesauri = ReviewStore(review_path(warehouse)), Thesauri(warehouse)
+
+    def create_batch(
+        self,
+        path: StrPath,
+        model: TrainedModel,
+        name: str | None = None,
+        options: ReadOptions | None = None,
+    ) -> Entry:
+        """Keep a copy of a file that `predict` reads. `index_batch` adds the suggestions."""
+        file = Path(path).expanduser()
+        facts = _facts(model) | {"name": name or file.name}
+        return self.batch(review.add_file(self._store, facts, file, options or ReadOptions()))
+
+    def index_batch(self, batch: int, model: TrainedModel, progress: Progress = silent) -> None:
+        """Records can be reviewed as they arrive. After an interruption, call it again."""
+        explain = model.model.can_explain
+        policy = policy_for(model.card, model.mesh(), {"explain": explain, "with_authors": True})
+        review.index_batch(self._store, batch, model.model, policy, progress)
+
+    def batches(self) -> list[Entry]:
+        """The newest first."""
+        return self._store.batches()
+
+    def batch(self, batch: int) -> Entry:
+        """Its name, model, state and counts."""
+        return self._store.batch(batch)
+
+    def delete_batch(self, batch: int) -> None:
+        """With its file and its decisions, which no later training then sees."""
+        self._store.delete_batch(batch)
+
+    def records(self, batch: int, start: int = 1, limit: int | None = None) -> list[Entry]:
+        """position, id, title, done and version of those that are indexed."""
+        return self._store.listing(batch, start, limit)
+
+    def record(self, batch: int, position: int) -> Entry:
+        """A line of `predict --format jsonl --explain`, in which each heading has a `status`."""
+        return self._store.record(batch, position)
+
+    def decide(
+        self,
+        batch: int,
+        position: int,
+        version: int,
+        changes: Iterable[Mapping[str, Any]] = (),
+        done: bool | None = None,
+        model: TrainedModel | None = None,
+    ) -> Entry:
+        """Make changes as one step. Each has `ui`, and any of `status`, `major` and `qualifiers`.
+
+        A heading that was not suggested is added. If the record is no longer at `version`,
+        nothing changes and ConflictError is raised.
+        """
+        check_type("version", version, int, "the record's version, as you last saw it")
+        check_type("done", done, bool | None, "True or False")
+        decided = partial(decisions_after, [*changes], self._vocabulary_of(batch, model))
+        return self._store.change(batch, position, version, decided, done)
+
+    def undo(self, batch: int, position: int, version: int) -> Entry:
+        """Take back the record's last step."""
+        check_type("version", version, int, "the record's version, as you last saw it")
+        return self._store.undo(batch, position, version)
+
+    def learn(self, model: TrainedModel, documents: Iterable[Mapping[str, Any]]) -> int:
+        """Keep dicts of `text` and `subjects` (ids or URIs) for the next training.
+
+        Unknown subjects are ignored, as in Annif. Returns how many documents were kept.
+        """
+        return review.add_learned(self._store, _facts(model), documents, self.vocabulary(model))
+
+    def vocabulary(self, model: TrainedModel | None = None) -> Thesaurus:
+        """To `search`, and to look up a `concept` in: the warehouse's, completed by the model's."""
+        if model is None:
+            return self._thesauri.get("MeSH", None, None)
+        key = model.path, model.card.get("run_id")
+        return self._thesauri.get(_facts(model)["vocabulary"], model.model.terms, key)
+
+    def export(
+        self, batch: int, format_name: str, output: StrPath | None, with_undecided: bool = False
+    ) -> list[str]:
+        """Write every record with its accepted headings. Returns notes for the user."""
+        facts = self.batch(batch)
+        content, options = self._store.upload(batch)
+        if facts["state"] != "ready":
+            raise InputError(
+                f"only {facts['count_indexed']:,} of the {facts['count_records']:,} records of "
+                f"batch {batch} are indexed; let `citemesh serve` finish it"
+            )
+        notes = []
+        if count_open := facts["count_records"] - facts["count_done"]:
+            has = "their undecided suggestions too" if with_undecided else "only accepted headings"
+            notes.append(f"records that are not done have {has}: {count_open:,}")
+        is_explained = format_name in ("html", "xlsx")
+        pages = (Reviewed(page, with_undecided, is_explained) for page in self._store.pages(batch))
+        with tempfile.TemporaryDirectory(prefix="citemesh-") as folder:
+            (upload := Path(folder, facts["file_name"])).write_bytes(content)
+            vocabulary = partial(self._vocabulary_of, batch)
+            inputs = Inputs([upload], ReadOptions(**options), notes.append, vocabulary)
+            path = None if output is None else Path(output).expanduser()
+            write_predictions(cast(Iterable[Predictions], pages), format_name, path, inputs)
+        return notes
+
+    def _vocabulary_of(self, batch: int, model: TrainedModel | None = None) -> Thesaurus:
+        if model:
+            return self.vocabulary(model)
+        facts = self.batch(batch)
+        try:
+            return self._thesauri.get(facts["vocabulary"], None, None)
+        except InputError:
+            try:
+                return self.vocabulary(load_model(facts["model_path"], self.warehouse_path))
+            except ModelError:
+                pass
+            raise
+
+
+def _facts(model: TrainedModel) -> Entry:
+    vocabulary = model.card.get("trained_on", {}).get("vocabulary", "MeSH")
+    return {"model_path": str(model.path.absolute()), "vocabulary": vocabulary}
