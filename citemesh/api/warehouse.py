@@ -1,6 +1,6 @@
 """A warehouse, as Python programs use it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -23,7 +23,12 @@ if TYPE_CHECKING:
     from citemesh.indexer.settings import Settings
     from citemesh.per_heading.settings import LearnerSettings
     from citemesh.workflows.compare import Comparison
+    from citemesh.workflows.given_articles import Reference
     from citemesh.workflows.ingest import IngestReport
+    from citemesh.workflows.profile import Profile
+    from citemesh.workflows.similar import Similar
+
+    type Articles = Reference | Iterable[Reference | Mapping[str, Any]]
 
 
 @checked
@@ -73,6 +78,54 @@ class Warehouse:
     def status(self) -> dict[str, Any]:
         """Counts of what the warehouse holds."""
         return self.sql(sql_files.script("reports/status")).row(0, named=True)
+
+    @checked
+    def similar(
+        self,
+        articles: Articles = (),
+        *,
+        text: Iterable[str] | str = (),
+        limit: int = 10,
+        where: str | None = None,
+        together: bool = False,
+        options: ReadOptions | None = None,
+        progress: Progress = silent,
+    ) -> Similar:
+        """The documents most like each article or text, with their headings. It needs no model.
+
+        `articles` are PMIDs, PMCIDs, DOIs, files or dicts. `together` makes one list for all.
+        """
+        from citemesh.api.searching import entries_from
+        from citemesh.workflows.given_articles import given_articles
+        from citemesh.workflows.similar import similar
+
+        entries = entries_from(articles, text)
+        with warehouse_file.reading(self.path) as database:
+            given = given_articles(database, entries, options or ReadOptions())
+            return similar(database, given, limit, where, together, progress)
+
+    def profile(
+        self,
+        articles: Articles,
+        *,
+        headings: Sequence[str] | str = (),
+        model: TrainedModel | StrPath | None = None,
+        options: ReadOptions | None = None,
+    ) -> Profile:
+        """The headings that these articles carry, and a PubMed search with those that it misses.
+
+        The model suggests headings where there are none. `headings` are the ones to search for.
+        """
+        from citemesh.api.searching import entries_from, suggester
+        from citemesh.workflows.given_articles import given_articles
+        from citemesh.workflows.profile import profile
+
+        entries, suggest = entries_from(articles), suggester(model, self.path)
+        check_type("headings", headings, Sequence, "names or ids")
+        wanted = [headings] if isinstance(headings, str) else headings
+        with warehouse_file.reading(self.path) as database:
+            given = given_articles(database, entries, options or ReadOptions())
+            return profile(database, given, suggest, wanted)
 
     @checked
     def train(

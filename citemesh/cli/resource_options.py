@@ -30,7 +30,7 @@ _OPTIONS = {
 }
 _OPTIONS_OF = {
     **dict.fromkeys(("ingest", "train", "predict", "evaluate", "experiment"), tuple(_OPTIONS)),
-    **dict.fromkeys(("setup", "sql", "features", "compare"), ("memory", "threads")),
+    **dict.fromkeys(("setup", "sql", "features", "compare", "similar"), ("memory", "threads")),
 }
 # These libraries size their thread pools once, when they are imported.
 _THREAD_VARIABLES = ("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")
