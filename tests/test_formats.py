@@ -252,7 +252,7 @@ def test_a_text_file_is_one_article(write, title):
         ("a.txt", MEDLINE[MEDLINE.index("TI ") : MEDLINE.index("SO ")], "a piece of"),
         ("a.txt", "name\tbody\n" + "One\tText\n" * 3, "found: name, body"),
         ("a.txt", "1.5 2.5\n3.5 4.5 -1\n", "mostly digits"),
-        ("a.txt", b"caf\xe9 au lait", "UTF-8"),
+        ("a.txt", b"caf\x81 au lait", "UTF-8"),
         ("a.txt", b"\x7fELF\x02\x01\x01\x00", "does not read"),
         ("a.txt", b"%PDF-1.7\nabc", "PDF"),
         ("a.xml", "<eSearchResult><Count>0</Count></eSearchResult>", "root <eSearchResult>"),

@@ -73,11 +73,9 @@ def test_however_it_was_saved_the_records_are_the_same(write, name):
         (CLEAN[: CLEAN.index("attack")], "stops in the middle of row 2"),
         ("title,abstract\nOne,Text, with a comma\n", "row 2 has 3 cells"),
         ("name,body\nOne,Text\n", "found: name, body"),
-        ("pmid,title\n1.01E+07,Rounded\n", "row 2: '1.01E+07' is not a PMID"),
         ("title,Title\nOne,Other\n", "two columns"),
         ("title,Inhalt\nOne," + "word " * 80 + "\n", '--column "abstract=Inhalt"'),
-        (CLEAN.encode("cp1252"), "UTF-8"),
-        (CLEAN.encode("utf-16"), "UTF-8"),
+        (CLEAN.encode() + b"\x81", "UTF-8"),
         ("<!DOCTYPE html>\n<html><body>Sign in, please", "web page"),
         (workbook(A=[HEADER, *ROWS], B=[HEADER, *ROWS]), "sheets A, B"),
         (workbook(A=[HEADER, *ROWS])[:-100], "cut short"),
@@ -141,5 +139,5 @@ def test_raw_rows_line_up_with_the_records(write):
 
 
 def test_the_manual_lists_every_column_name():
-    manual = (Path(__file__).parents[1] / "docs" / "formats.md").read_text("utf-8")
+    manual = (Path(__file__).parents[1] / "docs" / "reference" / "formats.md").read_text("utf-8")
     assert [f for f, names in COLUMN_NAMES.items() if f"| `{f}` | {names} |" not in manual] == []

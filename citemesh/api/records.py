@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from citemesh.api.arguments import check_type
+from citemesh.readers.cleaning import cleaned
 from citemesh.readers.fields import record_from_fields, record_from_text
 from citemesh.readers.items import Record
 from citemesh.runtime.errors import InputError
@@ -23,7 +24,7 @@ def records_from(given: Any) -> list[Record]:
 def _record(entry: Any, name: str) -> Record:
     check_type(name, entry, str | Mapping, 'a text, or a dict with "title" or "abstract"')
     try:
-        return (
+        return cleaned(
             record_from_text(entry) if isinstance(entry, str) else record_from_fields(entry, False)
         )
     except InputError as error:

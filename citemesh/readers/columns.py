@@ -10,24 +10,33 @@ COLUMN_NAMES = {
     # In Web of Science's exports UT is the id, and ID holds keywords.
     "id": "ut, id, own id, record id, doc id, document id, article id, paper id, study id, "
     "ref id, eid, identifier, key, application id, covidence",
-    "pmid": "pmid, pubmed id, pubmed, pubmed identifier, medline pmid, pm",
-    "pmcid": "pmcid, pmc",
-    "doi": "doi, di",
-    "title": "title, article title, document title, primary title, paper title, project title, "
-    "publication title, ti",
-    "abstract": "abstract, abstract text, abstract note, notes abstract, abstracts, ab, summary, "
-    "text, description",
+    "pmid": "pmid, pubmed id, pubmed, pubmed identifier, medline pmid, pm, ids.pmid, "
+    "externalIds.PubMed, MedlineCitation.PMID",
+    "pmcid": "pmcid, pmc, ids.pmcid, externalIds.PubMedCentral",
+    "doi": "doi, di, doi link, doi url, digital object identifier, ids.doi, externalIds.DOI, "
+    "prism:doi",
+    "title": "title, article title, document title, primary title, title primary, paper title, "
+    "project title, item title, study title, brief title, publication title, ti, t1, dc:title, "
+    "metadata.title, bibjson.title, MedlineCitation.Article.ArticleTitle, display name",
+    "abstract": "abstract, abstract text, abstract note, notes abstract, abstracts, ab, n2, "
+    "summary, brief summary, text, description, dc:description, metadata.abstract, "
+    "bibjson.abstract, MedlineCitation.Article.Abstract.AbstractText",
     "body": "body, body text, full text",
     "journal": "journal, journal title, journal name, journal/book, source title, "
-    "publication title, secondary title, venue, so",
+    "periodical full, publication title, secondary title, venue, so, pub title, "
+    "primary_location.source.display_name, journalInfo.journal.title, prism:publicationName, "
+    "publication",
     "year": "year, publication year, pub year, published year, year published, py, "
     "publication date, pub date, date published, date",
     "mesh": "mesh, mesh terms, mesh headings, mesh descriptors, mesh ids, mesh ui, mesh uis, "
     "mesh major, mesh subject headings, mesh heading list, mesh term, mesh heading, mh",
     "references": "references, cited pmids, reference pmids",
-    "authors": "authors, author, author names, au",
+    "authors": "authors, author, author names, authors primary, au, author string, "
+    "authorships.author.display_name",
     "publication_types": "publication types, publication type",
     "indexing_method": "indexing method",
+    # Searched for the ids that have no column of their own.
+    "links": "url, urls, link, links, source urls, external url, full text link, extra",
 }
 FIELDS = tuple(COLUMN_NAMES)
 # A record needs one of these: text to index, or an identifier that leads to it.
@@ -40,6 +49,7 @@ _JOINABLE_FIELDS = (
     "references",
     "authors",
     "publication_types",
+    "links",
 )
 SUGGESTIONS_COLUMN = "suggestedheading"  # How the columns that `predict` adds begin.
 _WORD = re.compile(r" [^\W\d_]+(?= )")
@@ -48,7 +58,14 @@ SAMPLE_ROWS = 30  # Fewer say too little about a column, unless they are the who
 # How R, pandas, Excel and Scopus write "nothing here".
 _ABSENT = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "[no abstract available]"}
 # Beside a clearer name of their field, these mean something else.
-_VAGUE_NAMES = {"publicationtitle", "pubmed", "pmc", "pm"}
+_VAGUE_NAMES = {"publicationtitle", "pubmed", "pmc", "pm", "displayname", "publication", "t1", "n2"}
+# These mean anything at all, except among one exporter's other columns.
+_ONLY_BESIDE = {
+    "pm": {"ti", "ut"},
+    "t1": {"ty"},
+    "n2": {"ty"},
+    "displayname": {"publicationyear"},
+}
 
 Chosen = Mapping[str, Sequence[str]]  # The user's --column options.
 Places = dict[str, list[int]]  # From a field to the positions of its columns.
@@ -97,8 +114,9 @@ def find_places(names: Sequence[object], chosen: Chosen) -> Places:
             places[field] = found
     taken = {place for found in places.values() for place in found}
     free = {name: place for place, name in reversed([*enumerate(plain)]) if place not in taken}
-    if "ti" not in free and "ut" not in free:  # PM is a PMID only among Web of Science's tags.
-        free.pop("pm", None)
+    for name, companions in _ONLY_BESIDE.items():
+        if companions.isdisjoint(plain):
+            free.pop(name, None)
     # Who says where the abstract is, or that there is none, wants no other text in its place.
     settled = {*chosen, "body"} if "abstract" in chosen else {*chosen}
     for field, candidates in _PLAIN_NAMES.items():
@@ -106,7 +124,7 @@ def find_places(names: Sequence[object], chosen: Chosen) -> Places:
             places[field] = [free.pop(name)]
     for field in places.keys() - settled - {"id"}:  # Two columns of ids may each count from 1.
         if others := [free[n] for n in _PLAIN_NAMES[field] if n in free and n not in _VAGUE_NAMES]:
-            places[field] = Alternatives(places[field] + others)
+            places[field] = (list if field == "links" else Alternatives)(places[field] + others)
     return places
 
 
@@ -150,6 +168,16 @@ def check_no_text_is_missed(
                 f'{known}--column "abstract={name}", or leave them with '
                 f"{known.strip() or '--column abstract='}"
             )
+
+
+def unread_titles(names: Sequence[str], places: Places, chosen: Chosen) -> list[str]:
+    """What to say where no column gives the title, though one seems to."""
+    read = {place for found in places.values() for place in found}
+    return [
+        f'no column was read as the title; if {name!r} holds it, give --column "title={name}"'
+        for place, name in enumerate(names)
+        if "title" not in {*places, *chosen} and place not in read and "title" in plain_name(name)
+    ][:1]
 
 
 def _is_long_text(value: object) -> bool:

@@ -3,8 +3,7 @@
 from typing import Any
 
 from citemesh.readers import identifiers
-from citemesh.readers.html_text import html_sections
-from citemesh.readers.items import Author, Heading, Qualifier, Record, tidy
+from citemesh.readers.items import Author, Heading, Qualifier, Record, plain_sections, tidy
 
 NAME = "Europe PMC"
 _OWN_KEYS = {"authorString", "journalInfo", "meshHeadingList", "inEPMC", "pubTypeList"}
@@ -21,7 +20,7 @@ def to_record(entry: dict[str, Any]) -> Record:
     authors = map(_author, _all(entry, "authorList", "author"))
     return Record(
         source_kind="other",
-        sections=html_sections(_text(entry, "title"), _text(entry, "abstractText")),
+        sections=plain_sections(_text(entry, "title"), _text(entry, "abstractText")),
         pmid=identifiers.parse_pmid(pmid),
         pmcid=identifiers.parse_pmcid(_text(entry, "pmcid")),
         doi=identifiers.parse_doi(_text(entry, "doi") or _text(entry, "DOI")),

@@ -18,6 +18,8 @@ from citemesh.readers.items import (
     tidy,
 )
 from citemesh.readers.labels import URI_START, parse_heading, parse_label_id
+from citemesh.readers.names import parse_author, split_authors
+from citemesh.readers.text import decoded
 from citemesh.runtime.errors import InputError
 
 _LONGEST_TITLE = 300
@@ -27,7 +29,7 @@ _QUOTED = r"""'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|(\d+)"""
 _PRINTED_LIST = re.compile(rf"\[\s*(?:(?:{_QUOTED})(?:,\s*|\s+|(?=\])))*+\]")
 _ID = rf"<?(?:{URI_START}[^\s,]+|D?\d+|10\.\d+/[^\s,]+)>?"
 _ID_LIST = re.compile(rf"{_ID}(?:[,\s]+{_ID})++")
-_SURNAME_AND_INITIALS = re.compile(r"(.+) ([A-Z]{1,3})\.?")
+_AS_TEXT = re.compile(r'="([^"]*)"')  # How EBSCO keeps Excel from reading a number.
 _PARTS = ("title", "abstract", "body")
 
 Fields = dict[str, list[Any]]  # Several values where the user joins columns.
@@ -48,14 +50,19 @@ def record_from_fields(entry: Mapping[str, Any], with_labels: bool) -> Record:
     return build_record(fields_at(find_places([*entry], {}), [*entry.values()]), with_labels)
 
 
-def build_record(fields: Mapping[str, Sequence[Any]], with_labels: bool) -> Record:
+def build_record(
+    fields: Mapping[str, Sequence[Any]], with_labels: bool, faults: list[str] | None = None
+) -> Record:
+    """An id that is not one is an error, unless `faults` is given to take note of it."""
     journal = tidy(_joined(fields, "journal")) or None
+    links = [link for link in _flat(fields.get("links", ())) if isinstance(link, str)]
+    pmid, pmcid, doi = identifiers.find_ids(links) if links else (None, None, None)
     return Record(
         source_kind="other",
         sections=_sections(fields),
-        pmid=_checked(fields, "pmid", _parse_pmid),
-        pmcid=_checked(fields, "pmcid", identifiers.parse_pmcid),
-        doi=identifiers.parse_doi(tidy(_joined(fields, "doi"))),
+        pmid=_checked(fields, "pmid", _parse_pmid, faults) or pmid,
+        pmcid=_checked(fields, "pmcid", identifiers.parse_pmcid, faults) or pmcid,
+        doi=identifiers.parse_doi(tidy(_joined(fields, "doi"))) or doi,
         own_id=tidy(cell_text(fields["id"][0], "id")) or None if "id" in fields else None,
         year=_parse_year(_joined(fields, "year")),
         journal=journal,
@@ -80,7 +87,9 @@ def overridden(
         if section.part == part
     ]
     renamed = {"id": "own_id", "mesh": "headings", "references": "reference_list"}
-    names = [renamed.get(name, name) for name in chosen if name not in _PARTS]
+    names = [renamed.get(name, name) for name in chosen if name not in (*_PARTS, "links")]
+    if "links" in chosen:
+        names += [name for name in ("pmid", "pmcid", "doi") if getattr(other, name)]
     return record._replace(sections=sections, **{name: getattr(other, name) for name in names})
 
 
@@ -94,26 +103,15 @@ def record_from_text(text: str) -> Record:
 
 def cell_text(value: Any, field: str = "a value") -> str:
     if isinstance(value, str):
-        return value.strip()
+        found = _AS_TEXT.fullmatch(value) if value.startswith("=") else None
+        return (found[1] if found else value).strip()
     if isinstance(value, dict | list):
         raise InputError(f'"{field}" holds a nested {type(value).__name__}; give text or a number')
     if isinstance(value, bytes):
-        return value.decode().strip()
+        return decoded(value).strip()
     if isinstance(value, float) and value.is_integer():  # A workbook has no other kind of number.
         return str(int(value))
     return "" if value is None or value != value else str(value)  # NaN is not itself.
-
-
-def parse_author(name: str, affiliations: Sequence[str] = ()) -> Author:
-    """Read "Curie, Marie", "Curie M" or "Marie Curie"."""
-    name = tidy(name)
-    last_name, comma, fore_name = name.partition(",")
-    if not comma:
-        if found := _SURNAME_AND_INITIALS.fullmatch(name):
-            return Author(found[1], None, found[2], affiliations)
-        fore_name, _, last_name = name.rpartition(" ")
-    initials = "".join([word[0] for word in fore_name.replace("-", " ").split()])
-    return Author(last_name.strip(), fore_name.strip() or None, initials or None, affiliations)
 
 
 def _sections(fields: Mapping[str, Sequence[Any]]) -> list[Section]:
@@ -137,26 +135,35 @@ def _body_texts(value: Any) -> list[str]:
 def _joined(fields: Mapping[str, Sequence[Any]], field: str) -> str:
     """A list of texts, as some exports give for an abstract's parts, becomes paragraphs."""
     texts = []
-    for value in fields.get(field, ()):
-        for part in value if isinstance(value, list) else (value,):
-            if field == "journal" and isinstance(part, dict):
-                part = _first(part, ("title", "name"))
-            if not is_empty(text := cell_text(part, field)):
-                texts.append(text)
+    for part in _flat(fields.get(field, ())):
+        if field == "journal" and isinstance(part, dict):
+            part = _first(part, ("title", "name"))
+        if not is_empty(text := cell_text(part, field)):
+            texts.append(text)
     return "\n\n".join(texts)
 
 
+def _flat(values: Iterable[Any]) -> list[Any]:
+    return [part for value in values for part in (value if isinstance(value, list) else (value,))]
+
+
 def _checked[Parsed](
-    fields: Mapping[str, Sequence[Any]], field: str, parse: Callable[[str], Parsed | None]
+    fields: Mapping[str, Sequence[Any]],
+    field: str,
+    parse: Callable[[str], Parsed | None],
+    faults: list[str] | None,
 ) -> Parsed | None:
     text = _joined(fields, field)
     if not text or text == "0":
         return None
     parsed = parse(text)
     if parsed is None:
-        raise InputError(
+        fault = (
             f'{text[:40]!r} is not a {field.upper()}; correct it, or put ids of your own under "id"'
         )
+        if faults is None:
+            raise InputError(fault)
+        faults.append(fault)
     return parsed
 
 
@@ -192,6 +199,8 @@ def _entries(fields: Mapping[str, Sequence[Any]], field: str) -> list[Any]:
     entries: list[Any] = []
     for value in fields.get(field, ()):
         if not isinstance(value, list):
+            if field == "authors" and isinstance(value, str):  # abstrackr breaks lines at "and".
+                value = re.sub(r"\n *and ", " and ", value)
             value = [value] if isinstance(value, dict) else _split(cell_text(value, field))
         for entry in value:
             if isinstance(entry, dict | tuple):
@@ -230,9 +239,7 @@ def _heading(entry: Any) -> Heading:
 
 def _authors(entries: list[Any]) -> list[Author]:
     if len(entries) == 1 and isinstance(entries[0], str):
-        names = [name.strip() for name in entries[0].split(",")]
-        if len(names) > 2 or _SURNAME_AND_INITIALS.fullmatch(names[0]):  # "Curie M, Curie P."
-            entries = names
+        entries = split_authors(entries[0])
     authors = []
     for entry in entries:
         if isinstance(entry, dict):

@@ -10,30 +10,41 @@ from citemesh.readers import columns, europe_pmc, openalex
 from citemesh.readers.columns import ESSENTIAL_FIELDS, Places
 from citemesh.readers.fields import build_record, fields_at, overridden
 from citemesh.readers.format import ReadOptions
-from citemesh.readers.items import Record
+from citemesh.readers.items import Notice, Record, Rejection
+from citemesh.readers.odd_ids import OddIds
 from citemesh.runtime.errors import InputError
 
 # The keys under which BioASQ, Europe PMC, OpenAlex, iCite and others put a list of records.
 LIST_KEYS = ("articles", "documents", "resultList", "result", "results", "data", "records", "items")
+# Dotted names of columns, such as "externalIds.PubMed", are also paths into nested objects.
+_PATHS = [name for name in ", ".join(columns.COLUMN_NAMES.values()).split(", ") if "." in name]
+_KNOWN_PATHS = {
+    key: [path for path in _PATHS if path.startswith(f"{key}.")]
+    for key in (path.partition(".")[0] for path in _PATHS)
+}
 TOO_DEEP = "its brackets nest deeper than the limit of 500 levels; check that it holds articles"
 
 
 def records_from(
     entries: Iterable[tuple[int, Any]], options: ReadOptions, is_first_chunk: bool
-) -> Iterator[Record]:
+) -> Iterator[Record | Notice | Rejection]:
     """Each entry is a line number, and an object or a list or page of objects."""
     chosen = tuple((field, tuple(names)) for field, names in options.columns.items())
     paths = [name for names in options.columns.values() for name in names if "." in name]
     seen: list[dict[str, Any]] = []
+    odd_ids = OddIds()
     for line, value in entries:
         try:
             for entry in _objects(value):
-                for path in paths:
+                nesting = _KNOWN_PATHS.keys() & entry.keys()
+                for path in chain(paths, *(_KNOWN_PATHS[key] for key in sorted(nesting))):
                     entry |= _nested(entry, path)
                 seen.append(entry)
-                yield _record(entry, chosen, options.with_labels)
+                record = _record(entry, chosen, options.with_labels, odd_ids.faults)
+                yield odd_ids.checked(record, f"line {line}")
         except InputError as error:
             raise InputError(f"line {line}: {error}") from None
+    yield from odd_ids.notices()
     if is_first_chunk and seen:  # Any one object may lack a key, but not all of them.
         columns.check_present([*dict.fromkeys(chain.from_iterable(seen))], options.columns)
     if is_first_chunk or len(seen) >= columns.SAMPLE_ROWS:
@@ -93,7 +104,10 @@ def _places(keys: tuple[str, ...], chosen: tuple[tuple[str, tuple[str, ...]], ..
 
 
 def _record(
-    entry: dict[str, Any], chosen: tuple[tuple[str, tuple[str, ...]], ...], with_labels: bool
+    entry: dict[str, Any],
+    chosen: tuple[tuple[str, tuple[str, ...]], ...],
+    with_labels: bool,
+    faults: list[str],
 ) -> Record:
     places = _places(tuple(entry), chosen)
     fields = fields_at(places, [*entry.values()])
@@ -103,7 +117,8 @@ def _record(
                 record: Record = service.to_record(entry)
             except AttributeError, TypeError, ValueError:
                 raise InputError(
-                    f"this is not laid out as {service.NAME} gives it; download it again"
+                    f"this is not laid out as {service.NAME} gives it; "
+                    "save its reply unchanged, or keep only the keys that citemesh reads"
                 ) from None
             if chosen:
                 record = overridden(record, fields, dict(chosen))
@@ -113,7 +128,7 @@ def _record(
             f'not a record: no key is "title" or "abstract" (found: {columns.listed([*entry])}); '
             "say which holds the text, as in --column abstract=KEY"
         )
-    return build_record(fields, with_labels)
+    return build_record(fields, with_labels, faults)
 
 
 def _has_text(entry: dict[str, Any], places: Places) -> bool:

@@ -1,11 +1,11 @@
 """An OpenAlex work. Its references are OpenAlex ids, which lead to no PMID, so they are left."""
 
+import json
 from typing import Any
 
 from citemesh.readers import identifiers
-from citemesh.readers.fields import parse_author
-from citemesh.readers.html_text import html_sections
-from citemesh.readers.items import Author, Heading, Qualifier, Record, tidy
+from citemesh.readers.items import Author, Heading, Qualifier, Record, plain_sections, tidy
+from citemesh.readers.names import parse_author
 
 NAME = "OpenAlex"
 
@@ -21,7 +21,7 @@ def to_record(work: dict[str, Any]) -> Record:
     authors = map(_author, work.get("authorships") or ())
     return Record(
         source_kind="other",
-        sections=html_sections(work.get("title") or work.get("display_name") or "", abstract or ""),
+        sections=plain_sections(work.get("title") or work.get("display_name"), abstract),
         pmid=identifiers.parse_pmid(ids.get("pmid")),
         pmcid=identifiers.parse_pmcid(ids.get("pmcid")),
         doi=identifiers.parse_doi(work.get("doi") or ids.get("doi")),
@@ -34,8 +34,11 @@ def to_record(work: dict[str, Any]) -> Record:
     )
 
 
-def _uninverted(index: dict[str, list[int]]) -> str:
-    words = {position: word for word, positions in index.items() for position in positions}
+def _uninverted(index: Any) -> str:
+    """Older snapshots give the index as JSON in a text, and wrapped with its length."""
+    index = json.loads(index) if isinstance(index, str) else index
+    index = index["InvertedIndex"] if {*index} == {"IndexLength", "InvertedIndex"} else index
+    words = {position: word for word, positions in index.items() for position in positions or ()}
     return " ".join([words[position] for position in sorted(words)])
 
 

@@ -12,7 +12,8 @@ from citemesh.readers.columns import ESSENTIAL_FIELDS, Chosen, Places
 from citemesh.readers.fields import build_record, fields_at
 from citemesh.readers.format import Chunk, Context, ReadOptions
 from citemesh.readers.grids import Row
-from citemesh.readers.items import Notice, Record, tidy
+from citemesh.readers.items import Notice, Record, Rejection, tidy
+from citemesh.readers.odd_ids import OddIds
 from citemesh.readers.sources import HEAD_BYTES
 from citemesh.readers.text import head_text, in_chunks, lines_of
 from citemesh.runtime.errors import InputError
@@ -45,15 +46,18 @@ def split(stream: IO[bytes], context: Context) -> Iterator[Chunk]:
     yield from map(Chunk, table.notices)
 
 
-def parse(chunk: Chunk, context: Context) -> Iterator[Record | Notice]:
+def parse(chunk: Chunk, context: Context) -> Iterator[Record | Notice | Rejection]:
     if isinstance(chunk.content, Notice):
         yield chunk.content
         return
+    odd_ids = OddIds()
     for number, fields in chunk.content:
         try:
-            yield build_record(fields, context.options.with_labels)
+            record = build_record(fields, context.options.with_labels, odd_ids.faults)
         except InputError as error:
             raise InputError(f"row {number}: {error}") from None
+        yield odd_ids.checked(record, f"row {number}")
+    yield from odd_ids.notices()
 
 
 def _size(row: tuple[int, dict[str, list[Any]]]) -> int:
@@ -173,9 +177,23 @@ def _below_header(
         for row, (_, count_filled) in zip(first_rows[:index], fits, strict=False)
         if count_filled >= fits[index][1] > 2  # Narrower rows are the table's title.
     ]
-    body = _fitted(chain(first_rows[index + 1 :], rows), header, is_delimited)
+    notices += map(Notice, columns.unread_titles(header, places, chosen))
+    body = _without_subheadings(chain(first_rows[index + 1 :], rows), places, notices)
+    body = _fitted(body, header, is_delimited)
     body = _checked(_without_units_and_totals(body, notices), header, places, chosen)
     return Table(header, number, body, places, notices=notices)
+
+
+def _without_subheadings(
+    rows: Iterator[Row], places: Places, notices: list[Notice]
+) -> Iterator[Row]:
+    """A row of one cell that holds a phrase, in a column that is not for text."""
+    is_for_text = any(0 in places.get(field, ()) for field in (*ESSENTIAL_FIELDS, "body"))
+    for row in rows:
+        if not is_for_text and len(row[1]) == 1 and len(str(row[1][0]).split()) > 2:
+            notices.append(Notice(f"skipped row {row[0]}, taken for a subheading: {_shown(row)}"))
+        else:
+            yield row
 
 
 def _fitted(rows: Iterator[Row], header: list[str], is_delimited: bool) -> Iterator[Row]:

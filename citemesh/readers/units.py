@@ -15,9 +15,10 @@ from typing import IO, Any
 
 from citemesh.readers.archives import Damaged, unpacked
 from citemesh.readers.batches import Batch, to_batch
+from citemesh.readers.cleaning import cleaned
 from citemesh.readers.format import Chunk, Context, Format, ReadOptions
 from citemesh.readers.formats import detect_format
-from citemesh.readers.items import Rejection
+from citemesh.readers.items import Record, Rejection
 from citemesh.readers.sources import Source, decompressed, explained_damage
 from citemesh.readers.text import in_chunks
 from citemesh.runtime.errors import InputError
@@ -168,7 +169,7 @@ def _items(format_: Format, chunk: Chunk, context: Context) -> Iterator[tuple[An
         if isinstance(item, Rejection) and context.options.needs_every_record:
             place = f"{item.locator}: " if item.locator else ""
             raise InputError(f"{place}{item.reason} (every record must be readable to be indexed)")
-        yield item
+        yield cleaned(item) if isinstance(item, Record) else item
 
 
 @contextlib.contextmanager

@@ -6,22 +6,24 @@ from typing import IO
 from citemesh.readers.format import Chunk, Context, Format
 from citemesh.readers.identifiers import parse_doi, parse_pmcid, parse_pmid, parse_year
 from citemesh.readers.items import Record, Rejection
+from citemesh.readers.jats import english
 from citemesh.readers.jats.authors import read_authors
 from citemesh.readers.jats.entities import with_numbered_entities
 from citemesh.readers.jats.references import Bibliography
 from citemesh.readers.jats.text import RunningText
 from citemesh.readers.markup import Element, children, parse_xml, root_tag, split_xml, text_of
+from citemesh.readers.text import head_text
 from citemesh.runtime.errors import InputError
 
 _SETS = dict.fromkeys(("pmc-articleset", "articles", "article-set"), "article")
 _NOT_PUBLICATION = {"pmc-release", "nihms-submitted", "epreprint", "ecorrected", "update"}
-_MAIN_ABSTRACTS = {None, "structured", "unstructured", "normal", "main"}
 
 
 def recognises(head: bytes, context: Context) -> bool:
     root = root_tag(head)
     return root == "pmc-articleset" or (
-        root in {"article", "OAI-PMH", *_SETS} and b"<front" in head
+        root in {"article", "OAI-PMH", *_SETS}
+        and (b"<front" in head or "<front" in head_text(head))
     )
 
 
@@ -57,13 +59,14 @@ def _record(article: Element) -> Record:
     meta = front.get("article-meta")
     if meta is None:
         said = f" ({text_of(article)[:100]})" if article.tag != "article" else ""
-        raise InputError(f"<{article.tag}>{said} has no <article-meta>; download the article again")
+        cure = "download the article again" if said else "give the article with its front matter"
+        raise InputError(f"<{article.tag}>{said} has no <article-meta>; {cure}")
     ids: dict[str, str] = {}
     for entry in meta.iterchildren("article-id"):
         if entry.get("specific-use") != "version":
             ids.setdefault(entry.get("pub-id-type", "").lower(), entry.text)
     bibliography = Bibliography([parts[name] for name in ("body", "back") if name in parts])
-    text = _running_text(parts, meta, bibliography)
+    text = _running_text(article, parts, meta, bibliography)
     journal: Element = front.get("journal-meta", meta)
     return Record(
         source_kind="jats",
@@ -81,15 +84,13 @@ def _record(article: Element) -> Record:
 
 
 def _running_text(
-    parts: dict[str, Element], meta: Element, bibliography: Bibliography
+    article: Element, parts: dict[str, Element], meta: Element, bibliography: Bibliography
 ) -> RunningText:
     text = RunningText(bibliography)
-    for title in meta.iterfind("title-group/article-title"):
-        text.read(title, "title")
-    abstracts = sorted(
-        meta.iterchildren("abstract"),
-        key=lambda abstract: abstract.get("abstract-type") not in _MAIN_ABSTRACTS,
-    )
+    # A translation of the whole article may have the only English title and abstract.
+    fronts = [meta, *article.iterfind("sub-article[@article-type='translation']/front-stub")]
+    text.read_title(english.title_parts(fronts))
+    abstracts = english.abstracts(fronts)
     for abstract in abstracts[:1]:
         text.read(abstract, "abstract")
     if "body" not in parts:

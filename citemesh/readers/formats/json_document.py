@@ -11,7 +11,7 @@ from typing import IO, Any
 
 from citemesh.readers import limits
 from citemesh.readers.format import CHUNK_BYTES, Chunk, Context, Format
-from citemesh.readers.items import Record
+from citemesh.readers.items import Notice, Record, Rejection
 from citemesh.readers.json_records import LIST_KEYS, TOO_DEEP, is_page, records_from
 from citemesh.readers.text import as_text, head_text, in_chunks
 from citemesh.runtime.errors import InputError
@@ -32,7 +32,7 @@ def split(stream: IO[bytes], context: Context) -> Iterator[Chunk]:
     return (Chunk(entries, number) for number, entries in enumerate(chunks, 1))
 
 
-def parse(chunk: Chunk, context: Context) -> Iterator[Record]:
+def parse(chunk: Chunk, context: Context) -> Iterator[Record | Notice | Rejection]:
     entries = ((line, value) for line, value, _ in chunk.content)
     return records_from(entries, context.options, chunk.first_line == 1)
 
@@ -120,10 +120,11 @@ class _StreamedJson:
         return bool(more)
 
     def _malformed(self, cause: str) -> InputError:
-        return InputError(
-            f"the JSON is cut short or malformed at line {self._line} ({cause}); "
-            "export or download it again"
-        )
+        if "Unterminated" in cause or len(self._text[self._at :].strip()) < 16:
+            return InputError(
+                f"the JSON is cut short at line {self._line} ({cause}); export or download it again"
+            )
+        return InputError(f"the JSON is malformed at line {self._line} ({cause}); correct it there")
 
 
 FORMAT = Format("JSON", recognises, parse, split, looseness=2)

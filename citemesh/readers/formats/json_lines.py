@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from citemesh.readers.format import Chunk, Context, Format
-from citemesh.readers.items import Record
+from citemesh.readers.items import Notice, Record, Rejection
 from citemesh.readers.json_records import TOO_DEEP, records_from
 from citemesh.readers.text import head_text, in_chunks, lines_of
 from citemesh.runtime.errors import InputError
@@ -27,7 +27,7 @@ def split(stream: IO[bytes], context: Context) -> Iterator[Chunk]:
         first_line += len(lines)
 
 
-def parse(chunk: Chunk, context: Context) -> Iterator[Record]:
+def parse(chunk: Chunk, context: Context) -> Iterator[Record | Notice | Rejection]:
     entries = (
         (number, _decoded(line, number))
         for number, line in enumerate(chunk.content, chunk.first_line)

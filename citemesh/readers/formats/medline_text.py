@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from typing import IO
 
 from citemesh.readers import identifiers
-from citemesh.readers.fields import parse_author
+from citemesh.readers.cleaning import is_placeholder
 from citemesh.readers.format import Chunk, Context, Format
 from citemesh.readers.items import Author, ListedConcept, Record, Section, tidy
 from citemesh.readers.labels import parse_heading
+from citemesh.readers.names import parse_author
 from citemesh.readers.tagged import Tags, as_chosen, first_value, split_before, tagged_records
 from citemesh.readers.text import head_text
 from citemesh.runtime.errors import InputError
@@ -41,7 +42,8 @@ def parse(chunk: Chunk, context: Context) -> Iterator[Record]:
 
 
 def _record(pmid: int | None, tags: Tags, order: list[str]) -> Record:
-    title = tidy(first_value(tags, "TI", "TT", "BTI"))
+    titles = (tidy(first_value(tags, tag)) for tag in ("TI", "TT", "BTI"))
+    title = next((title for title in titles if title and not is_placeholder(title)), "")
     ids = [*tags.get("AID", ()), *tags.get("LID", ())]
     dois = ["".join(value.split()).removesuffix("[doi]") for value in ids if "[doi]" in value]
     return Record(

@@ -7,20 +7,35 @@ from pathlib import PurePath
 from citemesh.readers.fields import record_from_text
 from citemesh.readers.format import Chunk, Context, Format
 from citemesh.readers.items import Record
-from citemesh.readers.text import head_text
+from citemesh.readers.text import decoded, head_text
 from citemesh.runtime.errors import InputError
 
 _MARKUP_OR_BINARY = re.compile(r"\A(?:<[!?a-zA-Z]|\{|```|%PDF|\ufffd)|[\x00-\x08\x0e-\x1a]")
+_TEXT_EXPORTS = {
+    "Cochrane": r"(?m)^Record #\d+ of \d+\s+ID: ",
+    "EBSCO": r"(?m)^Record: \d+\s+(?:Title|Authors?):",
+    "Embase": r"(?m)^RECORD \d+\s+TITLE$",
+    "EndNote": r"(?m)^(?:%0 \w|Reference Type: .*\nRecord Number: )",
+    "Ovid": r"(?m)^<\d+(?:\. ?)?>\s*\n(?:[A-Z]{2} +- |[A-Z][\w ]+\n +\S)",
+    "ProQuest": r"(?m)^_{20,}\s[\s\S]*^ProQuest document ID:",
+    "RefWorks": r"(?m)^RT [A-Z].*(?:\n[A-Z][A-Z\d] .*){2}",
+    "Scopus": r"(?m)\AScopus\s+EXPORT DATE:|^SOURCE: Scopus$",
+    "Web of Science": r"(?m)^(?:FN (?:Clarivate|Thomson|ISI)|PT [A-Z]\n[A-Z]{2} )",
+}
 _OTHER_THINGS = {
     r"\A(?:(?:PMID:?\s*)?(?:\d++|PMC\d++|\S*?10\.\d+/[^\s,;]++)(?:[\s,;]+|\Z))++\Z": (
         "it is a list of identifiers; download their records with `citemesh fetch pubmed`"
     ),
-    r"(?s)\A1[.:] .*?\bPMID: \d+.*?\n2[.:] ": (
+    r"(?s)\A\d+[.:] .*?\bPMID: \d+.*?\n\d+[.:] ": (
         'it is PubMed\'s display of several records; save them in the format "PubMed"'
     ),
-    r"(?m)^(?:@[a-zA-Z]+ ?\{[^\s,]*,$|%0 \w|FN (?:Clarivate|Thomson|ISI)|\.I \d+$|\*NEWRECORD)": (
-        "it is BibTeX or another tagged format that citemesh does not read; export RIS or CSV"
+    r"(?m)^(?:\.I \d+$|\*NEWRECORD)": (
+        "it is OHSUMED or another tagged format that citemesh does not read; export RIS or CSV"
     ),
+    **{
+        pattern: f"it is {exporter}'s text export of records; export RIS or CSV"
+        for exporter, pattern in _TEXT_EXPORTS.items()
+    },
     r"(?m)^(?:PMID- *\d|(?:TY|TI|AB|ER|MH)  - )": (
         "it is a piece of a MEDLINE or RIS file; export the file again"
     ),
@@ -41,7 +56,7 @@ def recognises(head: bytes, context: Context) -> bool:
 
 
 def parse(chunk: Chunk, context: Context) -> Iterator[Record]:
-    text = "\n".join(chunk.content.decode("utf-8-sig").splitlines()).strip()
+    text = "\n".join(decoded(chunk.content).splitlines()).strip()
     start = text[:20_000]
     for pattern, fault in _OTHER_THINGS.items():
         if re.search(pattern, start):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import IO
 
+from citemesh.readers.cleaning import is_placeholder
 from citemesh.readers.format import Chunk, Context, Format
 from citemesh.readers.identifiers import parse_doi, parse_pmcid, parse_pmid, parse_year
 from citemesh.readers.items import (
@@ -111,11 +112,9 @@ def _located_doi(citation: Fields) -> str | None:
 
 
 def _sections(main: Element, article: Fields, venue: Fields) -> list[Section]:
-    title = (
-        text_of(article.get("ArticleTitle"))
-        or text_of(article.get("VernacularTitle"))
-        or text_of(venue.get("BookTitle"))
-    )
+    title = text_of(article.get("ArticleTitle"))
+    if not title or is_placeholder(title):
+        title = text_of(article.get("VernacularTitle")) or text_of(venue.get("BookTitle"))
     sections = [Section("title", [title])] if title else []
     abstract = article.get("Abstract")
     if abstract is None:

@@ -1,5 +1,6 @@
 """An article's reference list, and the places in it that each id stands for."""
 
+import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -11,6 +12,7 @@ from citemesh.readers.markup import Element, text_of
 
 _CITATIONS = {"element-citation", "mixed-citation", "nlm-citation", "citation"}
 _FIELDS = ("pub-id", "object-id", "ext-link", "uri", "article-title", "source", "year")
+_SHARED_WORDS = 0.7
 _HREF = "{http://www.w3.org/1999/xlink}href"
 
 
@@ -35,13 +37,27 @@ class Bibliography:
             if child.tag in _CITATIONS or child.tag == "citation-alternatives"
         ] or [element]
         entry, first = len(self.entries), len(self.references) + 1
-        for place, work in enumerate(works, first):
-            self.references.append(_reference(work))
+        references = [*map(_reference, works)]
+        if len(works) == 2 and works[0].tag != works[1].tag and _are_one(*references):
+            printed_first = references if works[0].tag == "mixed-citation" else references[::-1]
+            references = [Reference(*(a or b for a, b in zip(*printed_first, strict=True)))]
+        self.references += references
+        places = tuple(range(first, first + len(references)))
+        for number, work in enumerate(works):
             if work_id := work.get("id"):
-                self.targets[work_id] = Target(entry, (place,))
-        self.entries.append(Target(entry, tuple(range(first, first + len(works)))))
+                self.targets[work_id] = Target(entry, (places[min(number, len(places) - 1)],))
+        self.entries.append(Target(entry, places))
         if entry_id := element.get("id"):
             self.targets[entry_id] = self.entries[-1]
+
+
+def _are_one(first: Reference, second: Reference) -> bool:
+    """SciELO gives each work twice, as printed and in fields. Elsewhere two may be two works."""
+    for one, other in zip(first[:3], second[:3], strict=True):
+        if one and other:
+            return one == other
+    words = [{*re.findall(r"\w+", (each.citation or "").casefold())} for each in (first, second)]
+    return len(words[0] & words[1]) >= _SHARED_WORDS * min(map(len, words))
 
 
 def _reference(work: Element) -> Reference:
@@ -65,8 +81,8 @@ def _reference(work: Element) -> Reference:
         citation = ". ".join(filter(None, (author, found["year"], title, found.get("source"))))
     pmid = parse_pmid(found.get("pmid") or found.get("medline"))
     doi = parse_doi(found.get("doi"))
-    if not doi and not pmid and (doi := parse_doi(citation)):
-        doi = doi.rstrip(".,;")
+    if not doi and not pmid:
+        doi = parse_doi(citation)
     pmcid = parse_pmcid(found.get("pmcid") or found.get("pmc"))
     return Reference(pmid, pmcid, doi, title, citation or None)
 

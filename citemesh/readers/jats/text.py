@@ -39,13 +39,20 @@ class RunningText:
     def read(self, element: Element, part: Part, only_citing: bool = False) -> None:
         """With `only_citing`, paragraphs that hold no citation marker are passed over."""
         self._begin(Section(part, ()))
-        if part == "title":
-            self._paragraph(element, only_citing)
-        elif part == "abstract":  # Its own title only says "Abstract".
+        if part == "abstract":  # Its own title only says "Abstract".
             for child in element:
                 self._block(child, only_citing or child.tag == "title")
         else:
             self._block(element, only_citing)
+
+    def read_title(self, parts: list[Element]) -> None:
+        """A title and its subtitles make one paragraph, as in MEDLINE."""
+        self._begin(Section("title", ()))
+        for element in parts:
+            self._paragraph(element, only_citing=False)
+        if paragraphs := self._paragraphs:
+            ended = [text if text[-1] in ".:?!" else f"{text}:" for text in paragraphs[:-1]]
+            paragraphs[:] = [" ".join([*ended, paragraphs[-1]])]
 
     def _begin(self, section: Section) -> None:
         self._section, self._paragraphs = section, None
