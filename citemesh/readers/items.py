@@ -126,8 +126,14 @@ class MeshQualifier(NamedTuple):
 
 
 class Link(NamedTuple):
-    relation: Literal["parent", "mapped_to"]
+    relation: Literal["parent", "related", "mapped_to"]
     related_id: str
+
+
+class Translation(NamedTuple):
+    language: str
+    label: str
+    is_preferred: bool
 
 
 class Concept(NamedTuple):
@@ -138,6 +144,11 @@ class Concept(NamedTuple):
     name: str
     terms: Sequence[Term]
     links: Sequence[Link]
+    notation: str | None = None
+    scope_note: str | None = None
+    is_current: bool = True
+    replaced_by: str | None = None
+    translations: Sequence[Translation] = ()
 
 
 class Rejection(NamedTuple):

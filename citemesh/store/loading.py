@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from citemesh.readers.batches import Batch, combine
 from citemesh.readers.units import FileRead, Unit
-from citemesh.store import identity, sql_files
+from citemesh.store import identity, labels, sql_files
 from citemesh.store.database import Database
 from citemesh.store.records import number_words, store_records
 
@@ -23,9 +23,6 @@ _IS_RELOAD = """
     select count(*) > 0 from loads as earlier semi join loads as later
     on earlier.path = later.path and earlier.load_id < later.load_id
         and later.load_id >= getvariable('first_load_id')
-"""
-_HAS_HEADING_NAMES = """
-    select exists (from heading_names) or exists (from record_headings where descriptor_ui is null)
 """
 _FILES_SCHEMA = pa.schema(
     {
@@ -80,6 +77,7 @@ def settle_absent_records(database: Database, paths: Sequence[str], prune: bool)
     if count and prune:
         with database.transaction(), _beginning_unit(database):
             _rebuild_documents(database)
+            labels.resolve_labels(database, has_new_concepts=False)
     return count
 
 
@@ -97,6 +95,8 @@ def store_batch(database: Database, batch: Batch, files: Sequence[FileRead]) -> 
 
 
 def _settle(database: Database, counts: Counter[str]) -> None:
+    if counts["concept"]:
+        labels.name_vocabularies(database)
     for kind in sorted(counts):
         if f"settle_{kind}" in sql_files.folder("scripts/load"):
             database.run(f"load/settle_{kind}")
@@ -105,8 +105,7 @@ def _settle(database: Database, counts: Counter[str]) -> None:
         if database.value(_IS_RELOAD):
             database.run("load/find_reworded_records")
         _rebuild_documents(database)
-    if database.value(_HAS_HEADING_NAMES):
-        database.run("load/resolve_heading_names")
+    labels.resolve_labels(database, has_new_concepts=counts["concept"] > 0)
 
 
 def _rebuild_documents(database: Database) -> None:

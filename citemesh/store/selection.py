@@ -9,9 +9,18 @@ from citemesh.store.outputs import show_outputs
 
 DocIds = NDArray[np.int64]
 
+_LABELLED = """
+    select distinct doc_id from given_labels semi join document_sections using (doc_id)
+    where concept_id is not null and ($1 or vocabulary = current_vocabulary())
+"""
+
 
 def select_documents(
-    warehouse: Database, where: str | None, labelled: bool = False, with_stubs: bool = False
+    warehouse: Database,
+    where: str | None,
+    labelled: bool = False,
+    with_stubs: bool = False,
+    in_any_vocabulary: bool = False,
 ) -> DocIds:
     """The matching ids, in order. With `labelled`, those with headings and text."""
     if not warehouse.value("select count(*) from documents"):
@@ -35,10 +44,6 @@ def select_documents(
             "ingest their files again with a wider --text-where, or none"
         )
     if labelled:
-        usable = warehouse.arrow("""
-            select doc_id from documents
-            where doc_id in (select doc_id from headings)
-                and doc_id in (select doc_id from document_sections)
-        """)
+        usable = warehouse.arrow(_LABELLED, [in_any_vocabulary])
         doc_ids = np.intersect1d(doc_ids, usable["doc_id"].to_numpy())
     return doc_ids

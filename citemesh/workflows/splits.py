@@ -27,7 +27,9 @@ def make_split(
     members = warehouse.frame(
         sql_files.script("evaluation/split_members"),
         [by == "date", seed, dev, test],
-        selected_documents=select_documents(warehouse, where, labelled=True),
+        selected_documents=select_documents(
+            warehouse, where, labelled=True, in_any_vocabulary=True
+        ),
     ).select(
         pl.lit(path.stem).alias("split"),
         "part",

@@ -4,9 +4,20 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import quote
 
+from citemesh.vocabulary.uris import MESH_PREFIX, concept_uri
+
+
+def concept_link(concept_id: str) -> str | None:
+    """None for a label that has no page, such as a plain name."""
+    uri = concept_uri(concept_id) or ""
+    if uri == MESH_PREFIX + concept_id:
+        return f"https://meshb.nlm.nih.gov/record/ui?ui={concept_id}"
+    is_page = uri.lower().startswith(("http://", "https://"))
+    return quote(uri, safe="%/:?#[]@!$&'()*+,;=") if is_page else None
+
 
 def mesh_link(descriptor_ui: str) -> str:
-    return f"https://meshb.nlm.nih.gov/record/ui?ui={quote(descriptor_ui)}"
+    return concept_link(descriptor_ui) or ""
 
 
 def paper_link(paper: Mapping[str, Any]) -> str | None:

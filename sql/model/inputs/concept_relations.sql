@@ -1,2 +1,2 @@
 select * from concept_relations
-where source = 'MeSH';
+where source = current_vocabulary();

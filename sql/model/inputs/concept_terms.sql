@@ -1,2 +1,2 @@
 select * from concept_terms
-where source = 'MeSH';
+where source = current_vocabulary();

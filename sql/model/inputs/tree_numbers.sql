@@ -1,1 +1,2 @@
-select * from tree_numbers;
+select * from tree_numbers
+where current_vocabulary() = 'MeSH';

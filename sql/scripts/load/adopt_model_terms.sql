@@ -7,11 +7,21 @@ select
     true as is_current,
     0 as load_id
 from model_terms
-where is_preferred;
+where is_preferred and vocabulary = 'MeSH';
+
+insert into loaded_concepts by name
+select
+    vocabulary,
+    descriptor_ui as concept_id,
+    term as name,
+    true as is_current,
+    0 as load_id
+from model_terms
+where is_preferred and vocabulary != 'MeSH';
 
 insert into concept_terms by name
 select
-    'MeSH' as source,
+    vocabulary as source,
     descriptor_ui as concept_id,
     term,
     is_preferred,

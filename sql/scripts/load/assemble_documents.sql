@@ -36,6 +36,15 @@ select
     ) as precedence
 from members;
 
+insert into labelled_records by name
+select
+    doc_id,
+    record_id,
+    row_number() over (partition by doc_id order by ranked_records.precedence) as precedence
+from ranked_records
+where has_headings
+qualify count(*) over (partition by doc_id) > 1;
+
 insert into document_sections by name
 with supplied as (
     select

@@ -124,6 +124,9 @@ semi join touched_documents using (doc_id);
 delete from documents
 where doc_id in (from touched_documents);
 
+delete from labelled_records
+where doc_id in (from touched_documents);
+
 delete from document_sections
 where doc_id in (from touched_documents);
 

@@ -1,3 +1,17 @@
+insert into loaded_concepts by name
+select
+    source as vocabulary,
+    concept_id,
+    name,
+    notation,
+    scope_note,
+    is_current,
+    replaced_by,
+    translations,
+    getvariable('first_load_id') + file_no as load_id
+from incoming_concept
+where source != 'MeSH supplementary';
+
 insert into concept_terms by name
 with listed as (
     select
@@ -10,6 +24,7 @@ with listed as (
             max_depth := 2
         )
     from incoming_concept
+    where is_current
 )
 
 select
@@ -30,4 +45,5 @@ select distinct
     concept_id,
     getvariable('first_load_id') + file_no as load_id,
     unnest(links, max_depth := 2)
-from incoming_concept;
+from incoming_concept
+where is_current;

@@ -1,13 +1,27 @@
+-- A file may list a concept twice.
+delete from loaded_concepts
+where rowid in (
+    select listed.rowid from loaded_concepts as listed
+    qualify
+        listed.rowid > min(listed.rowid) over (partition by listed.load_id, listed.concept_id)
+);
+
 -- A file with most of a thesaurus replaces all of it. A smaller one is an extract, and replaces
 -- only its own concepts.
 create or replace temp table replaced_concepts as
 with loaded as (
-    select distinct
+    select
         source,
         concept_id,
         load_id
     from concept_terms
     where source not in ('MeSH', 'UMLS')
+    union distinct
+    select
+        vocabulary as source,
+        concept_id,
+        load_id
+    from loaded_concepts
 ),
 
 sizes as (
@@ -37,6 +51,10 @@ select * from loaded
 qualify
     load_id < max(load_id) over (partition by source, concept_id)
     or load_id in (select outdone.load_id from outdone);
+
+delete from loaded_concepts using replaced_concepts as replaced
+where
+    loaded_concepts.load_id = replaced.load_id and loaded_concepts.concept_id = replaced.concept_id;
 
 delete from concept_terms using replaced_concepts as replaced
 where concept_terms.load_id = replaced.load_id and concept_terms.concept_id = replaced.concept_id;

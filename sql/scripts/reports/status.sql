@@ -3,7 +3,8 @@ select
     count(*) as documents,
     count(abstract) as with_abstract,
     count(*) filter (where has_body) as with_full_text,
-    count(*) filter (where doc_id in (select headings.doc_id from headings)) as with_headings,
+    count(*) filter (where doc_id in (select document_labels.doc_id from document_labels))
+        as with_headings,
     count(*) filter (where is_stub) as stubs_without_text,
     min(year) as first_year,
     max(year) as last_year,
@@ -11,7 +12,7 @@ select
         select coalesce(sum(record_paragraphs.count_words), 0)::bigint from record_paragraphs
         semi join document_paragraphs using (record_id, paragraph_no)
     ) as tokens,
-    (select count(*) from headings) as headings,
+    (select count(*) from document_labels) as headings,
     (select count(*) from unresolved_headings) as unresolved_heading_names,
     (select count(*) from citations) as citations,
     (select count(citations.cited_id) from citations) as resolved_citations,

@@ -11,6 +11,10 @@ select
         select count(distinct headings.descriptor_ui) from headings
         semi join selected_documents using (doc_id)
     ) as count_descriptors,
-    (select max(mesh_descriptors.edition) from mesh_descriptors) as mesh_edition
+    current_vocabulary() as vocabulary,
+    (
+        select max(mesh_descriptors.edition) from mesh_descriptors
+        where current_vocabulary() = 'MeSH'
+    ) as mesh_edition
 from documents
 semi join selected_documents using (doc_id);

@@ -10,7 +10,7 @@ create table if not exists concept_terms (
 
 comment on table concept_terms is 'One row per name of a concept.';
 comment on column concept_terms.source is
-'The thesaurus: MeSH, MeSH supplementary, UMLS, or an OBO ontology''s name, such as HP.';
+'The thesaurus: MeSH, MeSH supplementary, UMLS, or another vocabulary''s name, such as HP.';
 comment on column concept_terms.concept_id is 'For a MeSH descriptor, its descriptor_ui.';
 comment on column concept_terms.is_synonym is
 'False for a term that leads to the concept but means something narrower or related.';

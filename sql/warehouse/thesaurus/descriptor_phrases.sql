@@ -9,7 +9,7 @@ with names as (
         concept_terms.is_synonym
     from concept_terms
     inner join descriptors on concept_terms.concept_id = descriptors.descriptor_ui
-    where concept_terms.source = 'MeSH' and descriptors.is_current
+    where concept_terms.source = descriptors.vocabulary and descriptors.is_current
     union all
     select
         descriptor_ui,
@@ -17,7 +17,7 @@ with names as (
         true as is_preferred,
         true as is_synonym
     from descriptors
-    where descriptor_class is null and name != descriptor_ui
+    where descriptor_class is null and not regexp_matches(name, '^D\d+$|^\S+:\S+$')
 ),
 
 name_words as (

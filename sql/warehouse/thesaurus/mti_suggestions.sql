@@ -10,9 +10,10 @@ with names as (
     union all
     select
         lower(name) as name,
-        descriptor_ui,
+        concept_id as descriptor_ui,
         false as is_entry_term
-    from descriptors
+    from vocabulary_concepts
+    where vocabulary = 'MeSH'
 ),
 
 resolved as (

@@ -2,8 +2,8 @@ create or replace view unresolved_headings as
 select
     name,
     count(distinct doc_id) as count_documents
-from given_headings
-where descriptor_ui is null
+from given_labels
+where concept_id is null
 group by name;
 
-comment on view unresolved_headings is 'One row per heading name that matches no descriptor.';
+comment on view unresolved_headings is 'One row per name or URI that matches no concept.';

@@ -1,0 +1,5 @@
+create or replace macro best_name(concept_id, name) as
+coalesce(min(nullif(name, if(contains(concept_id, ':'), concept_id, null))), concept_id);
+
+comment on macro best_name is -- noqa: PRS
+'Among the names that records give a concept, the first that is not its URI.';
