@@ -6,7 +6,7 @@ from citemesh.fetch.eutils import RECORDS_PER_REQUEST
 from citemesh.fetch.mesh import TYPICAL_BYTES
 from citemesh.fetch.sample import COUNT_DAYS, Sample
 
-# Per record: as in docs/scale.md, rounded up. The disk includes what training needs meanwhile.
+# Per record: as in docs/results.md, rounded up. The disk includes what training needs meanwhile.
 _XML_BYTES, _STORED_BYTES, _MEMORY_BYTES, _COMPUTING_SECONDS = 25_000, 25_000, 30_000, 0.003
 _FIXED_DISK_BYTES, _FIXED_MEMORY_BYTES, _MAX_MEMORY_BYTES = 2e9, 1.5e9, 6e9
 # An assumption: NCBI's speed has not been measured.

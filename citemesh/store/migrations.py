@@ -1,7 +1,7 @@
 """The numbered steps in sql/scripts/migrations, which bring a warehouse's tables up to date.
 
 A writer runs them. A reader cannot, so it gets views that show the tables as the steps will leave
-them. docs/reliability.md says how to write a step.
+them. docs/how-to/change-a-format.md says how to write a step.
 """
 
 import re

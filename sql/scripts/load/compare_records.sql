@@ -1,4 +1,4 @@
--- Lists the compared_pairs that are plainly different works. docs/identity.md has the rules.
+-- Lists the compared_pairs that are plainly different works, as docs/reference/identity.md says.
 create or replace temp table different_pairs as
 with measured as (
     select

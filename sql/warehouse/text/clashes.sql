@@ -1,7 +1,8 @@
 create or replace view clashes as
 select
     record_clashes.kind,
-    if(record_clashes.kind = 'id', records.own_id, record_clashes.identifier) as identifier,
+    case record_clashes.kind when 'id' then records.own_id else record_clashes.identifier end
+        as identifier,
     loads.path,
     documents.doc_id,
     documents.title,
