@@ -1,0 +1,44 @@
+"""The application: its routes, behind the guard."""
+
+import contextlib
+from collections.abc import AsyncIterator
+from importlib import metadata
+from typing import Any
+
+from fastapi import FastAPI
+
+from citemesh.web import annif, predictions
+from citemesh.web.dispatch import Dispatcher
+from citemesh.web.guard import Guard
+from citemesh.web.problems import HANDLERS, documented
+from citemesh.web.settings import Settings
+
+
+def build_app(settings: Settings, dispatcher: Dispatcher) -> FastAPI:
+    @contextlib.asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Any]]:
+        async with dispatcher.running():
+            yield {"settings": settings, "dispatcher": dispatcher}
+
+    app = FastAPI(
+        title="citemesh",
+        version=metadata.version("citemesh"),
+        lifespan=lifespan,
+        exception_handlers=HANDLERS,
+        # With "4XX" named, FastAPI does not promise a 422 that is never sent.
+        responses=documented(400, 401, 403, 429, 503) | {"4XX": documented(400)[400]},
+        openapi_url="/v1/openapi.json",
+        docs_url=None,  # Both of FastAPI's viewers load scripts from the network.
+        redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False},
+    )
+    app.add_middleware(Guard, token=settings.token)
+    app.include_router(annif.router)
+    app.include_router(predictions.router)
+
+    @app.get("/health", tags=["citemesh"])
+    async def health() -> dict[str, str]:
+        """It needs no token, and answers once the models are ready."""
+        return {"status": "ok"}
+
+    return app
