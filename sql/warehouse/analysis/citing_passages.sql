@@ -6,9 +6,9 @@ create or replace macro citing_passages(paper) as table
             cited_id
         from record_references
         where
-            cited_pmid = try_cast(paper as bigint)
-            or pmcid = upper(trim(paper::varchar))
-            or doi = regexp_extract(lower(trim(paper::varchar)), '10\..*')
+            cited_pmid = try_cast(paper_identifier(paper) as bigint)
+            or pmcid = upper(paper_identifier(paper))
+            or doi = paper_identifier(paper)
     ),
 
     -- Other references may lead to the same document by another identifier.

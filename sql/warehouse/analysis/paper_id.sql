@@ -7,7 +7,7 @@ create or replace macro paper_id(paper) as (
     )
 
     select min(identified_id) from identifiers
-    where identifier = regexp_replace(lower(trim(paper::varchar)), '^\D*(10\.)', '\1')
+    where identifier = paper_identifier(paper)
 );
 
 comment on macro paper_id is -- noqa: PRS
