@@ -115,7 +115,8 @@ def some_of(ids: Sequence[str], most: int = 10) -> str:
 
 def _located(warehouse: Database, articles: Sequence[Article]) -> list[int | None]:
     types = (pa.int64(), pa.string(), pa.string(), pa.int64())
-    table = pa.table([*map(pa.array, zip(*articles, strict=True), types)], Article._fields)
+    columns = map(pa.array, zip(*articles, strict=True), types, strict=True)
+    table = pa.table([*columns], Article._fields)
     table = table.append_column("row_no", pa.array(range(len(table))))
     found = warehouse.arrow(sql_files.script("fetch/locate_articles"), articles=table)
     return found["doc_id"].to_pylist()
