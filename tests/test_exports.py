@@ -141,6 +141,10 @@ def test_an_unread_title_is_pointed_out(write, caplog):
         ("It fell.Copyright (c) 2020 Inv Press.", ["It fell."]),
         ("It fell. (PsycInfo Database Record (c) 2022 APA)", ["It fell."]),
         ("© 2015 Inv Press B.V. Urate fell in miners.", ["Urate fell in miners."]),
+        (
+            "It fell. © 2015 Inv Press, Ltd.Urate should always be measured early.",
+            ["It fell. Urate should always be measured early."],
+        ),
         ("[No abstract available]", []),
         ("If a<b and c>d, p < 0.05 in R&D; see ?a=1&region=2.", None),
         ("We used Stat© 20 on (b) cases and (c) 2000 controls. Copyright law applies.", None),

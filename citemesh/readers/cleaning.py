@@ -45,15 +45,20 @@ _CLOSING_NOTICE = re.compile(
         | This\ article\ is\ protected\ by\ copyright | All\ rights\ reserved
         | Published\ by\ (?:Elsevier|Oxford\ University|the\ BMJ|John\ Wiley|Wolters)
     )
-    | ©\ ?{_YEAR}\b | \[ABSTRACT\ FROM\ [A-Z]+\] | \((?i:PsycInfo\ Database\ Record)
+    | ©\ ?(?:Copyright\ )?{_YEAR}\b | \[ABSTRACT\ FROM\ [A-Z]+\] | \((?i:PsycInfo\ Database\ Record)
     | \(ABSTRACT\ TRUNCATED[A-Z\d\ ]*\)""",
     re.VERBOSE,
 )
 # Looking for these first is many times quicker than the pattern.
 _NOTICE_SIGNS = ("©", "(c)", "(C)", "opyright", "All rights", "Published by", "ABSTRACT ", "(Psyc")
 _LONGEST_NOTICE = 700
-# Scopus has put the notice first. It ends at the last full stop among the publisher's names.
-_OPENING_NOTICE = re.compile(
+_PLAIN_WORD = re.compile(r"\b[a-z]{4,}\b")
+_FEWEST_PLAIN_WORDS = 4
+_LEGAL = re.compile(
+    r"©|\(c\)|right|licen[cs]|permi[st]|publi[sc]|article|abstract|warrant|re-?use", re.IGNORECASE
+)
+# A notice that text may follow, as in Scopus. It ends at the last full stop among the publisher's names.
+_NAMED_NOTICE = re.compile(
     rf"(?:Copyright:? ?{_SIGN}?|{_SIGN}) ?(?:(?:The )?Author\(?s?\)? )?{_YEAR}\b"
     r"(?:(?:[ ,.&()/-]|[A-Z]\w*+|(?:by|the|of|and|for|on behalf|et al|s|licensee|part|"
     r"rights reserved)\b){0,60}\.)?"
@@ -61,17 +66,23 @@ _OPENING_NOTICE = re.compile(
 
 
 def cleaned(record: Record) -> Record:
-    sections = record.sections
-    if record.source_kind == "jats":  # Its body's markup was real, and has been read.
-        count_front = sum(section.part != "body" for section in sections)
-        sections, body = sections[:count_front], sections[count_front:]
-    else:
-        body = ()
-    kept = [piece for section in sections for piece in _pieces(section)]
-    _drop_notices(kept)
     if record.journal and "&" in record.journal:
         record = record._replace(journal=tidy(without_markup(record.journal)))
-    return record if kept == sections else record._replace(sections=[*kept, *body])
+    sections: list[Section] = []
+    for section in record.sections:
+        is_parsed = section.part == "body" and record.source_kind == "jats"
+        if not is_parsed and any(map(_may_hold_markup_or_nothing, section.paragraphs)):
+            sections += _pieces(section)
+        else:
+            sections.append(section)
+    places = [place for place, section in enumerate(sections) if section.part == "abstract"]
+    if places:
+        _drop_notices(sections, places)
+    return record if sections == record.sections else record._replace(sections=sections)
+
+
+def _may_hold_markup_or_nothing(text: str) -> bool:
+    return "&" in text or ">" in text or len(text) <= _LONGEST_PLACEHOLDER
 
 
 def is_placeholder(text: str) -> bool:
@@ -118,31 +129,38 @@ def _pieces(section: Section) -> Iterator[Section]:
                 yield section._replace(paragraphs=plain.paragraphs, heading=heading)
 
 
-def _drop_notices(sections: list[Section]) -> None:
-    """From both ends of the abstract."""
-    places = [place for place, section in enumerate(sections) if section.part == "abstract"]
-    if not places:
-        return
+def _drop_notices(sections: list[Section], places: list[int]) -> None:
+    """From both ends of the abstract, whose sections stand at these places."""
     first = sections[places[0]]
-    if first.paragraphs and (notice := _OPENING_NOTICE.match(first.paragraphs[0])):
+    if first.paragraphs and (notice := _NAMED_NOTICE.match(first.paragraphs[0])):
         rest = [first.paragraphs[0][notice.end() :].lstrip(" .,"), *first.paragraphs[1:]]
         sections[places[0]] = first._replace(paragraphs=[*filter(None, rest)])
     for place in reversed(places):
-        paragraphs = [*sections[place].paragraphs]
-        while paragraphs and (start := _notice_start(paragraphs[-1])) is not None:
-            is_all = place == places[0] and len(paragraphs) == 1 and not start
-            if is_all and not paragraphs[0].startswith("Copyright of "):
-                break  # The abstract may follow a notice of an unknown shape.
-            if text := paragraphs.pop()[:start].rstrip():
-                paragraphs.append(text)
-            sections[place] = sections[place]._replace(paragraphs=paragraphs)
+        while paragraphs := sections[place].paragraphs:
+            if (text := _without_notice(paragraphs[-1])) == paragraphs[-1]:
+                break
+            kept = [*filter(None, [*paragraphs[:-1], text])]
+            sections[place] = sections[place]._replace(paragraphs=kept)
         if paragraphs:
             break
-    sections[:] = [section for section in sections if section.paragraphs]
+    for place in reversed(places):
+        if not sections[place].paragraphs:
+            del sections[place]
 
 
-def _notice_start(paragraph: str) -> int | None:
+def _without_notice(paragraph: str) -> str:
     start = max(0, len(paragraph) - _LONGEST_NOTICE)
-    has_sign = any(map(paragraph[start:].__contains__, _NOTICE_SIGNS))
-    found = _CLOSING_NOTICE.search(paragraph, start) if has_sign else None
-    return found.start() if found and MARKER_START not in paragraph[found.start() :] else None
+    if not any(map(paragraph[start:].__contains__, _NOTICE_SIGNS)):
+        return paragraph
+    found = _CLOSING_NOTICE.search(paragraph, start)
+    if not found or MARKER_START in paragraph[found.start() :]:
+        return paragraph
+    before, notice = paragraph[: found.start()].rstrip(), paragraph[found.start() :].lstrip()
+    after = notice[named.end() :] if (named := _NAMED_NOTICE.match(notice)) else notice
+    # The author's text may go on, as with key messages below the notice.
+    if any(
+        len(_PLAIN_WORD.findall(sentence)) >= _FEWEST_PLAIN_WORDS and not _LEGAL.search(sentence)
+        for sentence in after.split(". ")
+    ):
+        return f"{before} {after.lstrip(' .,')}".strip() if named else paragraph
+    return before
