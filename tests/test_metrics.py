@@ -4,6 +4,7 @@ import polars as pl
 import pytest
 
 from citemesh.scoring.metrics import measure, measure_by_frequency, measure_hierarchically
+from citemesh.vocabulary.current import Mesh
 
 
 def test_a_case_worked_by_hand():
@@ -41,12 +42,12 @@ def test_a_case_worked_by_hand():
 def test_a_near_miss_earns_its_shared_ancestors():
     # Gold: leaf, and so top and middle. Suggested: its sibling, and Male, which is in no tree.
     trees = {"top": "C01", "middle": "C01.1", "leaf": "C01.1.1", "sibling": "C01.1.2"}
-    tree_numbers = pl.DataFrame({"descriptor_ui": [*trees], "tree_number": [*trees.values()]})
+    terms = pl.DataFrame({"descriptor_ui": [*trees], "tree_numbers": [[t] for t in trees.values()]})
     gold = pl.DataFrame({"doc_id": [1], "descriptor_ui": ["leaf"]})
     candidates = pl.DataFrame(
         {"doc_id": 1, "descriptor_ui": ["sibling", "Male"], "rank": [1, 2], "is_suggested": True}
     )
-    scores = measure_hierarchically(gold, candidates, tree_numbers)
+    scores = measure_hierarchically(gold, candidates, Mesh(terms).ancestors)
     assert list(scores.values()) == pytest.approx([2 / 4, 2 / 3, 4 / 7])
 
 

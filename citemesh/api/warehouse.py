@@ -142,6 +142,7 @@ class Warehouse:
         headings: Sequence[str] | str = (),
         fast: bool = False,
         cited_headings: bool = False,
+        vocabulary: str | None = None,
     ) -> TrainedModel:
         """Train on the labelled documents that match `where`, and save to the folder `model`.
 
@@ -149,13 +150,14 @@ class Warehouse:
         `headings`, the model is one classifier per heading, and not the default one.
         `fast` trains the default model with quicker settings. With `cited_headings`, it also
         learns from the headings of cited papers that were loaded without their text.
+        Name the `vocabulary` if the documents have labels from several.
         """
         from citemesh.api.trained_model import load_model
         from citemesh.workflows.train import Recipe, train
 
         wanted = [headings] if isinstance(headings, str) else headings
         recipe = Recipe(
-            where, split, features, learner, top, wanted, settings, fast, cited_headings
+            where, split, features, learner, top, wanted, settings, fast, cited_headings, vocabulary
         )
         # An experiment with a learner must not replace the model that `predict` uses by default.
         if model is None and recipe.is_per_heading:

@@ -16,8 +16,6 @@ from citemesh.scoring.measures import (
     scores,
     tally,
 )
-from citemesh.store import sql_files
-from citemesh.store.database import Database
 from citemesh.store.selection import DocIds
 
 _RANKS = (1, 5, 10)
@@ -96,13 +94,9 @@ def _means(frame: pl.DataFrame, *columns: str, among: pl.Expr = _HAS_GOLD) -> di
 
 
 def measure_hierarchically(
-    gold: pl.DataFrame, candidates: pl.DataFrame, tree_numbers: pl.DataFrame
+    gold: pl.DataFrame, candidates: pl.DataFrame, ancestors: pl.DataFrame
 ) -> dict[str, float]:
     """Both sides gain all their ancestors, so that a near miss earns part of the credit."""
-    with Database() as database:
-        database.register("current_tree_numbers", tree_numbers)
-        database.execute(sql_files.warehouse("analysis")["heading_ancestors"])
-        ancestors = database.frame("select descriptor_ui, ancestor_ui from heading_ancestors")
     enlarged = (
         side.join(ancestors, "descriptor_ui", "left").select(
             "doc_id", descriptor_ui=pl.coalesce("ancestor_ui", "descriptor_ui")

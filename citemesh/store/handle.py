@@ -1,6 +1,7 @@
 """A warehouse that a task can read, in this process or on another machine."""
 
 import contextlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +15,12 @@ _MEMORY_SHARE = 0.1
 class WarehouseHandle:
     """Open where it was made. Sent elsewhere, it is the file's path."""
 
-    def __init__(self, warehouse: Database | Path, was_sent: bool = False) -> None:
-        self._warehouse, self._was_sent = warehouse, was_sent
+    def __init__(
+        self, warehouse: Database | Path, was_sent: bool = False, vocabulary: str | None = None
+    ) -> None:
+        self._warehouse, self._was_sent, self._vocabulary = warehouse, was_sent, vocabulary
         if isinstance(warehouse, Database) and warehouse.path:
+            self._vocabulary = warehouse.value("select current_vocabulary()")
             warehouse.limit(_MEMORY_SHARE)
 
     def opened(self) -> contextlib.AbstractContextManager[Database]:
@@ -24,9 +28,16 @@ class WarehouseHandle:
             return contextlib.nullcontext(self._warehouse)
         if self._was_sent:
             self._warehouse.stat()  # A worker may not see the file, which is another fault.
-        return reading(self._warehouse)
+        return _reading(self._warehouse, self._vocabulary)
 
     def __reduce__(self) -> tuple[Any, ...]:
         path = self._warehouse.path if isinstance(self._warehouse, Database) else self._warehouse
         assert path, "a warehouse in memory cannot be sent"
-        return WarehouseHandle, (path.absolute(), True)
+        return WarehouseHandle, (path.absolute(), True, self._vocabulary)
+
+
+@contextlib.contextmanager
+def _reading(path: Path, vocabulary: str | None) -> Iterator[Database]:
+    with reading(path) as warehouse:
+        warehouse.set_variable("vocabulary", vocabulary)
+        yield warehouse

@@ -19,6 +19,8 @@ from citemesh.scoring.measures import COUNTS, SCORES, micro, prefixed, tally
 from citemesh.scoring.significance import Difference, paired_bootstrap
 from citemesh.store.database import Database
 from citemesh.store.selection import DocIds, select_documents
+from citemesh.vocabulary.choosing import use_model_vocabulary
+from citemesh.vocabulary.current import Mesh
 from citemesh.workflows import splits
 from citemesh.workflows.evaluate import as_system, evaluated_documents
 from citemesh.workflows.predict import predict_documents
@@ -87,6 +89,12 @@ def compare(
     progress: Progress,
 ) -> Comparison:
     models = [(side.name, side.source) for side in sides if isinstance(side.source, Model)]
+    known = [Mesh(model.terms) for _, model in models]
+    if len(used := {use_model_vocabulary(warehouse, mesh) for mesh in known}) > 1:
+        raise ModelError(
+            f"the models suggest from different vocabularies ({' and '.join(sorted(used))}); "
+            "compare two of the same"
+        )
     doc_ids, kind = _documents(warehouse, models, where, split)
     described = f"{kind} where {where}" if where else kind
     count_chosen = len(doc_ids)
@@ -109,6 +117,8 @@ def compare(
         for side, frame in zip(sides, given, strict=True)
     ]
     assigned = read_gold(warehouse, doc_ids)
+    if known:
+        assigned, *suggestions = map(known[0].with_known_ids, (assigned, *suggestions))
     systems = [
         as_system(name, source if isinstance(source, Model) else None, assigned, suggested)
         for (name, source), suggested in zip(sides, suggestions, strict=True)

@@ -27,6 +27,7 @@ from citemesh.scoring.metrics import (
 from citemesh.store import sql_files, warehouse_file
 from citemesh.store.database import Database
 from citemesh.store.selection import DocIds, select_documents
+from citemesh.vocabulary.choosing import use_model_vocabulary
 from citemesh.vocabulary.current import Mesh
 from citemesh.workflows.ingest import ingest
 from citemesh.workflows.predict import predict_documents
@@ -49,10 +50,10 @@ class Evaluation:
 
     @cached_property
     def hierarchical(self) -> dict[str, float]:
-        """Empty where MeSH's trees are unknown."""
-        if self.mesh.tree_numbers.is_empty():
+        """Empty where the vocabulary's hierarchy is unknown."""
+        if self.mesh.ancestors.is_empty():
             return {}
-        return measure_hierarchically(self.gold, self.candidates, self.mesh.tree_numbers)
+        return measure_hierarchically(self.gold, self.candidates, self.mesh.ancestors)
 
     @cached_property
     def by_frequency(self) -> pl.DataFrame:
@@ -96,10 +97,12 @@ def evaluate_documents(
     mesh: Mesh,
     policy: Policy,
 ) -> Evaluation:
+    use_model_vocabulary(warehouse, mesh)
     doc_ids = select_documents(warehouse, where, labelled=True)
     if not len(doc_ids):
         raise WarehouseError(
-            "none of these documents has both text and MeSH headings; evaluate on indexed records"
+            f"none of these documents has both text and {mesh.name} headings; "
+            "evaluate on indexed records"
         )
     documents = evaluated_documents(model, warehouse, doc_ids)
     count_seen = int(documents["is_training_document"].sum())
@@ -108,7 +111,7 @@ def evaluate_documents(
             f"{count_seen:,} of these {len(documents):,} documents were in the model's training "
             "set, which would flatter it; choose others, or pass --allow-training-documents"
         )
-    assigned = read_gold(warehouse, doc_ids)
+    assigned = mesh.with_known_ids(read_gold(warehouse, doc_ids))
     gold = policy.without_left_out(assigned)
     if model.scope is not None:
         gold = gold.filter(pl.col("descriptor_ui").is_in(model.scope))
@@ -199,7 +202,7 @@ def evaluate_files(
         if faults := report.failures + report.rejections:
             raise InputError(faults[0])
         if not report.counts["record"]:
-            raise InputError("the input holds no articles; give files with text and MeSH headings")
+            raise InputError("the input holds no articles; give files with text and headings")
         evaluation = evaluate_documents(
             model, staging, where, allow_training_documents, progress, mesh, policy
         )

@@ -17,6 +17,8 @@ from citemesh.runtime.progress import Progress
 from citemesh.store import sql_files, warehouse_file
 from citemesh.store.database import Database
 from citemesh.store.selection import DocIds, select_documents
+from citemesh.vocabulary.choosing import use_labelled_vocabulary
+from citemesh.vocabulary.language import check_english
 from citemesh.workflows import splits
 from citemesh.workflows.runs import RunRecord
 
@@ -36,6 +38,7 @@ class Recipe:
     settings: Settings | LearnerSettings | None = None
     is_fast: bool = False
     with_cited_headings: bool = False
+    vocabulary: str | None = None
 
     @property
     def is_per_heading(self) -> bool:
@@ -66,6 +69,7 @@ def _fit(
     if recipe.with_cited_headings and recipe.is_per_heading:
         raise InputError("--cited-headings is for the default kind of model; leave it out")
     where = splits.condition(warehouse, recipe.split, "train", recipe.where)
+    use_labelled_vocabulary(warehouse, where, recipe.vocabulary, MIN_DOCUMENTS)
     doc_ids = select_documents(warehouse, where, labelled=True)
     record = RunRecord(warehouse, "train", where, doc_ids)
     corpus = warehouse.frame(
@@ -75,8 +79,9 @@ def _fit(
         cure = "widen --where or load more" if where else "load more with `citemesh ingest`"
         raise WarehouseError(
             f"too few labelled documents: training needs {MIN_DOCUMENTS} different texts with "
-            f"MeSH headings and found {corpus['count_distinct_texts']}; {cure}"
+            f"{corpus['vocabulary']} headings and found {corpus['count_distinct_texts']}; {cure}"
         )
+    check_english(warehouse, doc_ids)
     fit = _fit_per_heading if recipe.is_per_heading else partial(_fit_default, work)
     model = fit(warehouse, doc_ids, recipe, progress)
     split = recipe.split and splits.parse_split(warehouse, recipe.split, "train")[0]

@@ -48,6 +48,10 @@ def command(
             help="Also learn from the headings of cited papers that were loaded without text.",
         ),
     ] = False,
+    vocabulary: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Which to learn, if the labels come from several."),
+    ] = None,
     warehouse: WarehouseOption = None,
 ) -> None:
     """Train a model on the labelled documents, and print its held-out scores."""
@@ -63,6 +67,7 @@ def command(
             headings=heading or (),
             fast=fast,
             cited_headings=cited_headings,
+            vocabulary=vocabulary,
         )
     print_card(trained)
 
@@ -74,6 +79,8 @@ def print_card(trained: citemesh.TrainedModel) -> None:
     corpus, held_out = card["trained_on"], card["held_out"]
     years = f" of {corpus['first_year']}-{corpus['last_year']}" if corpus["first_year"] else ""
     headings = counted(card.get("count_headings", corpus["count_descriptors"]), "heading")
+    if (vocabulary := corpus.get("vocabulary", "MeSH")) != "MeSH":
+        headings += f" from the vocabulary `{vocabulary}`"
     if "count_features" in card:
         sizes = ", ".join(f"{label} ({size:,})" for label, size in card["count_features"].items())
         headings += f": {card['learner']} on {sizes}"

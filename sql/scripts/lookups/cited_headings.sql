@@ -34,11 +34,11 @@ papers as (
 
 carried as (
     select
-        given_headings.doc_id as cited_id,
-        list(distinct given_headings.descriptor_ui) as descriptor_uis
-    from given_headings
-    where given_headings.doc_id in (select papers.cited_id from papers)
-    group by given_headings.doc_id
+        given_labels.doc_id as cited_id,
+        list(distinct given_labels.concept_id) as descriptor_uis
+    from given_labels
+    where given_labels.doc_id in (select papers.cited_id from papers)
+    group by given_labels.doc_id
 )
 
 select

@@ -6,7 +6,7 @@ select
     sum(concept_grandparents.value)::integer as value
 from concept_grandparents
 inner join concept_relations on concept_grandparents.feature = concept_relations.concept_id
-where concept_relations.source = 'MeSH' and concept_relations.relation = 'parent'
+where concept_relations.relation = 'parent'
 group by concept_grandparents.doc_id, concept_grandparents.part, concept_relations.related_id;
 
 comment on view concept_great_grandparents is
