@@ -1,3 +1,4 @@
+import gzip
 import json
 import signal
 import sqlite3
@@ -77,8 +78,10 @@ def test_indexing_goes_on_where_it_stopped(reviews, trained, write, monkeypatch)
 
 
 def test_a_bad_file_makes_no_batch(reviews, trained, write):
-    with pytest.raises(CitemeshError, match=r"^bad\.csv: .*not a PMID"):
-        reviews.create_batch(write("bad.csv", "pmid,title\nx,Asthma\n"), trained.model)
+    with pytest.raises(CitemeshError, match=r"^bad\.csv\.gz: .*damaged"):
+        reviews.create_batch(
+            write("bad.csv.gz", gzip.compress(b"title\nAsthma\n")[:-9]), trained.model
+        )
     assert reviews.batches() == []
     assert not Path("reviews.sqlite").exists()
 

@@ -20,6 +20,7 @@ from citemesh.store.reviews import ConflictError, Entry, NotFoundError, ReviewSt
 from citemesh.vocabulary.search import Thesauri, Thesaurus
 from citemesh.workflows import review
 from citemesh.workflows.decisions import decisions_after
+from citemesh.writers.destination import check_not_input
 from citemesh.writers.formats import EXPORT_FORMATS, Inputs, write_predictions
 from citemesh.writers.reviewed import Reviewed
 
@@ -48,7 +49,10 @@ class Reviews:
         """Keep a copy of a file that `predict` reads. `index_batch` adds the suggestions."""
         file = Path(path).expanduser()
         facts = _facts(model) | {"name": name or file.name}
-        return self.batch(review.add_file(self._store, facts, file, options or ReadOptions()))
+        vocabulary = partial(self.vocabulary, model)
+        return self.batch(
+            review.add_file(self._store, facts, file, options or ReadOptions(), vocabulary)
+        )
 
     def index_batch(self, batch: int, model: TrainedModel, progress: Progress = silent) -> None:
         """Records can be reviewed as they arrive. After an interruption, call it again."""
@@ -129,15 +133,45 @@ class Reviews:
         if count_open := facts["count_records"] - facts["count_done"]:
             has = "their undecided suggestions too" if with_undecided else "only accepted headings"
             notes.append(f"records that are not done have {has}: {count_open:,}")
-        is_explained = format_name in ("html", "xlsx")
-        pages = (Reviewed(page, with_undecided, is_explained) for page in self._store.pages(batch))
         with tempfile.TemporaryDirectory(prefix="citemesh-") as folder:
             (upload := Path(folder, facts["file_name"])).write_bytes(content)
             vocabulary = partial(self._vocabulary_of, batch)
             inputs = Inputs([upload], ReadOptions(**options), notes.append, vocabulary)
-            path = None if output is None else Path(output).expanduser()
-            write_predictions(cast(Iterable[Predictions], pages), format_name, path, inputs)
+            self._write(self._store.pages(batch), with_undecided, format_name, output, inputs)
         return notes
+
+    def export_workbook(
+        self,
+        workbook: StrPath,
+        format_name: str,
+        output: StrPath | None,
+        model: TrainedModel | None = None,
+        options: ReadOptions | None = None,
+    ) -> list[str]:
+        """As `export`, for a workbook from `predict` whose headings a person has corrected."""
+        path, options = Path(workbook).expanduser(), options or ReadOptions()
+        check_not_input(None if output is None else Path(output).expanduser(), path)
+        thesaurus = self.vocabulary(model)
+        records, note = review.corrected_workbook(path, options, thesaurus)
+        notes = [note]
+        inputs = Inputs([path], options, notes.append, lambda: thesaurus)
+        self._write([records], False, format_name, output, inputs)
+        return notes
+
+    def _write(
+        self,
+        pages: Iterable[list[Entry]],
+        with_undecided: bool,
+        format_name: str,
+        output: StrPath | None,
+        inputs: Inputs,
+    ) -> None:
+        path = None if output is None else Path(output).expanduser()
+        check_not_input(path, self._store.path, self.warehouse_path)
+        batches = (
+            Reviewed(page, with_undecided, format_name in ("html", "xlsx")) for page in pages
+        )
+        write_predictions(cast(Iterable[Predictions], batches), format_name, path, inputs)
 
     def _vocabulary_of(self, batch: int, model: TrainedModel | None = None) -> Thesaurus:
         if model:

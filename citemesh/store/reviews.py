@@ -67,7 +67,7 @@ class ReviewStore:
         """`facts` are columns of `batches`. What `learn` was given is done from the start."""
         is_done = facts["source"] == "learn"
         rows = [
-            (_id(entry, position), _title(entry), json.dumps(decisions), json.dumps(entry))
+            (id_of(entry, position), title_of(entry), json.dumps(decisions), json.dumps(entry))
             for position, (entry, decisions) in enumerate(records, 1)
         ]
         with transaction(self.path, writes=True) as connection:
@@ -229,11 +229,11 @@ def _row(
     return row
 
 
-def _id(record: Entry, position: int) -> str:
+def id_of(record: Entry, position: int) -> str:
     return str(record["own_id"] or record["pmid"] or record["pmcid"] or record["doi"] or position)
 
 
-def _title(record: Entry) -> str | None:
+def title_of(record: Entry) -> str | None:
     titles = (s["paragraphs"][0] for s in record["sections"] if s["part"] == "title")
     return next(titles, None)
 
@@ -251,15 +251,14 @@ def _shown_batch(row: sqlite3.Row) -> Entry:
     }
 
 
-def _shown(row: sqlite3.Row) -> Entry:
-    """The model's line, with the decisions laid over it."""
-    record: Entry = json.loads(row["line"])
+def with_decisions(record: Entry, decisions: Iterable[Entry]) -> Entry:
+    """Lay the decisions over a model's line, in place."""
     entries = {}
     for kind in KINDS:
         for entry in record.get(kind, ()):
             entry |= {"status": "suggested", "added": False}
             entries[entry["ui"]] = entry
-    for decision in json.loads(row["decisions"]):
+    for decision in decisions:
         kind = decision.pop("kind")
         if decision["ui"] in entries:
             entries[decision["ui"]] |= decision
@@ -269,7 +268,11 @@ def _shown(row: sqlite3.Row) -> Entry:
     for heading in record["headings"]:
         heading.setdefault("major", None)
         heading.setdefault("qualifiers", [])
-    return record | {
+    return record
+
+
+def _shown(row: sqlite3.Row) -> Entry:
+    return with_decisions(json.loads(row["line"]), json.loads(row["decisions"])) | {
         "position": row["position"],
         "done": bool(row["is_done"]),
         "version": row["version"],

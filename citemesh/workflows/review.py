@@ -2,7 +2,8 @@
 
 import dataclasses
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,23 @@ from citemesh.model.choices import Policy
 from citemesh.readers.batches import to_batch
 from citemesh.readers.fields import record_from_text
 from citemesh.readers.format import ReadOptions
+from citemesh.readers.items import Record, Section
+from citemesh.readers.plain import from_plain
 from citemesh.readers.sources import find_sources
 from citemesh.readers.units import read_units
 from citemesh.runtime.errors import CitemeshError, InputError
 from citemesh.runtime.progress import Progress, silent
-from citemesh.store.reviews import KINDS, Entry, NewRecord, ReviewStore
+from citemesh.store.reviews import (
+    KINDS,
+    Entry,
+    NewRecord,
+    ReviewStore,
+    id_of,
+    title_of,
+    with_decisions,
+)
 from citemesh.vocabulary.search import Thesaurus
+from citemesh.workflows.corrections import read_corrections, suggestions_table
 from citemesh.workflows.decisions import new_decision
 from citemesh.workflows.predict import predict_records, record_tables
 
@@ -26,13 +38,26 @@ FIELDS = ("pmcid", "abstract", "year", "journal", "authors")  # What the writers
 _FIRST_CHUNK, _CHUNK = 10, 200  # Work can start while the rest is indexed.
 
 
-def add_file(store: ReviewStore, facts: Entry, path: Path, options: ReadOptions) -> int:
+def add_file(
+    store: ReviewStore,
+    facts: Entry,
+    path: Path,
+    options: ReadOptions,
+    vocabulary: Callable[[], Thesaurus],
+) -> int:
+    """The corrections in a workbook become decisions."""
     if not path.is_file():
         raise InputError(f"{path} is no file; give one file, or pack a folder as .zip")
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"a batch holds up to {MAX_BYTES // 10**6} MB; split {path.name}")
     try:
         records = [*map(NewRecord, read_records(path, options))]
+        if table := suggestions_table(path, options):
+            rows = read_corrections(table, vocabulary()).rows
+            records = [
+                new._replace(decisions=row.decisions) if row.is_corrected else new
+                for new, row in zip(records, rows, strict=True)
+            ]
     except InputError as error:  # An upload's folder means nothing to its sender.
         raise InputError(str(error).replace(str(path.resolve()), path.name)) from None
     chosen = json.dumps({"sheet": options.sheet, "columns": dict(options.columns)})
@@ -81,10 +106,37 @@ def _give_ids(line: Entry) -> None:
             part["ui"] = part["ui"] or part["name"]
 
 
-def _paragraphs(sections: Iterable[Any]) -> list[Entry]:
+def _paragraphs(sections: Iterable[Section]) -> list[Entry]:
     """The text to show, where the model gives no evidence."""
     texts = ((s.part, text) for s in sections if s.part != "body" for text in s.paragraphs)
     return [{"paragraph": n, "part": part, "text": text} for n, (part, text) in enumerate(texts, 1)]
+
+
+def corrected_workbook(
+    path: Path, options: ReadOptions, thesaurus: Thesaurus
+) -> tuple[list[Entry], str]:
+    """Its records as those of a finished batch, and a note of what was read."""
+    records = read_records(path, options)
+    if not (table := suggestions_table(path, options)):
+        raise InputError(
+            f"{path.name} has no column 'Suggested headings'; give a workbook that `predict` wrote"
+        )
+    corrections, reviews = read_corrections(table, thesaurus), []
+    for position, (record, row) in enumerate(zip(records, corrections.rows, strict=True), 1):
+        abstract = (s["paragraphs"] for s in record["sections"] if s["part"] == "abstract")
+        line = record | {
+            "id": id_of(record, position),
+            "title": title_of(record),
+            "abstract": "\n\n".join(chain.from_iterable(abstract)) or None,
+            "paragraphs": _paragraphs(from_plain(Record, record).sections),
+            "headings": [],
+            "warning": None,
+        }
+        reviews.append(with_decisions(line, row.decisions))
+    return reviews, (
+        f"read the column {corrections.column!r}, not the ids or the reasons; rows with other "
+        f"headings than were suggested: {len(corrections.corrected_cells):,} of {len(reviews):,}"
+    )
 
 
 def add_learned(

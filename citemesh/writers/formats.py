@@ -15,12 +15,14 @@ if TYPE_CHECKING:
     from citemesh.vocabulary.search import Thesaurus
 
 FormatName = Literal[
-    "table", "csv", "tsv", "jsonl", "html", "xlsx", "parquet", "ris", "medline", "bioasq"
-]
+    "table", "csv", "tsv", "jsonl", "html", "xlsx", "parquet", "ris", "medline", "bioasq",
+    "marc", "marcxml", "dspace",
+]  # fmt: skip
 
 SUFFIXES = {
     **{f".{name}": name for name in ("csv", "tsv", "jsonl", "html", "xlsx", "parquet", "ris")},
     **{".htm": "html", ".nbib": "medline", ".medline": "medline"},
+    **{".mrc": "marc", ".marc": "marc", ".marcxml": "marcxml", ".xml": "marcxml"},
 }
 
 
@@ -42,6 +44,9 @@ class ExportFormat(NamedTuple):
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 # Those that a page offers to download.
 EXPORT_FORMATS = {
+    "marc": ExportFormat("MARC 21", ".mrc", "application/marc"),
+    "marcxml": ExportFormat("MARCXML", ".xml", "application/marcxml+xml"),
+    "dspace": ExportFormat("Dublin Core for DSpace", ".dspace.csv", "text/csv"),
     "xlsx": ExportFormat("Excel workbook", ".xlsx", _XLSX),
     "csv": ExportFormat("CSV", ".csv", "text/csv"),
     "ris": ExportFormat("RIS", ".ris", "application/x-research-info-systems"),
@@ -61,9 +66,22 @@ _TEXT_WRITERS = {
     "html": "evidence_page:write_page",
     "ris": "references:write_ris",
     "medline": "references:write_medline",
+    "marcxml": "marc:write_marcxml",
+    "dspace": "dspace:write_dspace",
 }
-_FILE_WRITERS = {"xlsx": "workbook:write_workbook", "parquet": "predictions:write_parquet"}
-_HANDING_BACK = {"xlsx", "ris", "medline"}
+_FILE_WRITERS = {
+    "xlsx": "workbook:write_workbook",
+    "parquet": "predictions:write_parquet",
+    "marc": "marc:write_marc",
+}
+REBUILDING = {
+    "ris",
+    "medline",
+    "marc",
+    "marcxml",
+    "dspace",
+}  # They need authors, and give no reasons.
+_HANDING_BACK = {"xlsx", *REBUILDING}
 
 
 def write_predictions(
