@@ -8,7 +8,7 @@ from citemesh.store import sql_files
 from citemesh.store.graph import needed, reads
 from citemesh.store.parsing import names_read
 
-MODEL_LAYERS = ["documents", "candidates", "sources", "ranking", "signals", "explanation"]
+MODEL_LAYERS = ["documents", "candidates", "sources", "ranking", "signals", "scores", "explanation"]
 GRAPH = Pipeline.built_in(["stems"], {}).graph()
 
 

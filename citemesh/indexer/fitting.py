@@ -13,7 +13,7 @@ from citemesh.features.matrices import row_numbers
 from citemesh.indexer import label_flags
 from citemesh.indexer.batches import Batch, Sample
 from citemesh.indexer.settings import HELD_OUT_FOLD, Settings
-from citemesh.indexer.steps import KEYS
+from citemesh.indexer.steps import KEYS, ranked
 from citemesh.indexer.training_run import TrainingRun, of_batch
 from citemesh.learners.neighbours import nearest
 from citemesh.learners.ranker import Ranker, RankerSettings
@@ -81,7 +81,9 @@ def fit_second_ranker(run: TrainingRun) -> None:
     ranker, held_out = _fit_ranker(run, "second_signals", Sample.RANKED, run.settings.second_ranker)
     run.values.save("second_ranker", ranker)
     labels = pl.DataFrame(run.values["labels"]).select("label_id", "descriptor_ui")
-    scored = held_out.select(*KEYS, score=ranker.score(held_out.to_arrow()))
+    with run.united(Sample.RANKED, ["score_bounds", "narrower_finalists"]) as sealed:
+        sealed.give(ranker_scores=ranked("score", held_out.to_arrow(), ranker))
+        scored = sealed.frame("scores").sort(KEYS)
     unseen = pl.DataFrame(run.values["own_folds"]).filter(fold=HELD_OUT_FOLD)
     gold = run.joined("training_headings", Sample.RANKED).join(unseen, "doc_id", "semi")
     familiarity = run.joined("familiarity", Sample.RANKED).drop("doc_id")

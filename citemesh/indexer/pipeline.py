@@ -3,7 +3,7 @@
 Each file under sql/model is one relation. The steps and learners here fill the gaps between them:
 
     families -> vector_matrix -> similar_documents -> pool -> svm_scores -> shortlist
-    -> first_signals -> first_scores -> finalists -> second_signals -> scores
+    -> first_signals -> first_scores -> finalists -> second_signals -> ranker_scores -> scores
 
 Every file in sql/model/sources adds to the shortlist, and every file in sql/model/signals to the
 second ranker's input.
@@ -23,7 +23,16 @@ from citemesh.store import sql_files
 from citemesh.store.graph import Computed, Graph, Step
 from citemesh.store.sealed import Relations, Script
 
-LAYERS = ("labels", "statistics", "candidates", "sources", "ranking", "signals", "explanation")
+LAYERS = (
+    "labels",
+    "statistics",
+    "candidates",
+    "sources",
+    "ranking",
+    "signals",
+    "scores",
+    "explanation",
+)
 OUTPUTS = ("scored_candidates", "familiarity")
 
 _STEPS = {
@@ -39,7 +48,7 @@ _STEPS = {
     "svm_scores": Step(("pool", "vector_matrix", "doc_ids", "svms"), steps.svm_scores),
     "first_scores": Step(("first_signals", "first_ranker"), partial(steps.ranked, "first_score")),
     "incoming_stems": Step(("documents", "batch_lookups"), lookups.incoming_stems),
-    "scores": Step(("second_signals", "second_ranker"), partial(steps.ranked, "score")),
+    "ranker_scores": Step(("second_signals", "second_ranker"), partial(steps.ranked, "score")),
     "scored_candidates": Step(("shortlist", "scores", "labels"), steps.scored_candidates),
     "contributions": Step(
         ("explained", "doc_ids", "vector_matrix", "svm_weights"), explanation.contributions
@@ -64,7 +73,8 @@ _LEARNERS = {
         "Shortlisting", until=0.73,
     ),
     ("second_ranker",): Learner(
-        ("second_signals", "training_labels", "training_headings", "familiarity"), Sample.RANKED,
+        ("second_signals", "training_labels", "training_headings", "familiarity",
+         "score_bounds", "narrower_finalists"), Sample.RANKED,
         fitting.fit_second_ranker, "Training the ranker", until=1.0,
     ),
 }  # fmt: skip

@@ -88,6 +88,18 @@ class TrainingRun:
     def joined(self, name: str, sample: Sample) -> pl.DataFrame:
         return pl.concat(map(pl.DataFrame, self._pieces(name, sample)))
 
+    @contextlib.contextmanager
+    def united(self, sample: Sample, names: Collection[str]) -> Iterator[SealedDatabase]:
+        """A database with these relations of a sample's batches, and all that is learned so far."""
+        pieces = {name: Step((), partial(self._pieces, name, sample)) for name in names}
+        count = sum(len(batch.rows) for batch in self.batches(Sample.COUNTED))
+        with SealedDatabase({**self._graph, **pieces}, self.values) as sealed:
+            sealed.give(
+                training_documents=self.values["training_documents"][:count],
+                **in_warehouse(self._warehouse, self._doc_ids).values,
+            )
+            yield sealed
+
     def each[Task, Result](
         self, work: Callable[[Task], Result], tasks: Sequence[Task]
     ) -> list[Result]:
@@ -140,17 +152,8 @@ class TrainingRun:
     def _count(self, sample: Sample, names: list[str]) -> None:
         if not names:
             return
-        pieces = {
-            read: Step((), partial(self._pieces, read, sample))
-            for name in names
-            for read in self._batch_reads(name)
-        }
-        count = sum(len(batch.rows) for batch in self.batches(Sample.COUNTED))
-        with SealedDatabase({**self._graph, **pieces}, self.values) as sealed:
-            sealed.give(
-                training_documents=self.values["training_documents"][:count],
-                **in_warehouse(self._warehouse, self._doc_ids).values,
-            )
+        batch_reads = [read for name in names for read in self._batch_reads(name)]
+        with self.united(sample, batch_reads) as sealed:
             tables = [name for name in names if not name.endswith("_learning")]
             sealed.build(*(name for name in tables if isinstance(self._graph[name], str)))
             for name, table in {name: sealed.get(name) for name in tables}.items():

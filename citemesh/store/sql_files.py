@@ -8,7 +8,7 @@ from pathlib import Path
 from citemesh.runtime.locations import SQL_ROOT
 
 # Each reads only itself and those before it.
-WAREHOUSE_LAYERS = ("schema", "text", "thesaurus", "citations", "features", "analysis")
+WAREHOUSE_LAYERS = ("schema", "text", "thesaurus", "subjects", "citations", "features", "analysis")
 
 type Definitions = Mapping[str, str]  # From a relation's name to the SQL that creates it.
 

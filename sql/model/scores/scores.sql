@@ -1,0 +1,32 @@
+-- One row per document and label that has a score: the second ranker's, within its bounds.
+-- Indexers give the most specific heading, so of a doubtful pair only the likelier one stands.
+create or replace view scores as
+with bounded as (
+    select
+        doc_id,
+        label_id,
+        greatest(least(coalesce(ranker_scores.score, 0), score_bounds.highest), score_bounds.lowest) as score
+    from ranker_scores
+    full join score_bounds using (doc_id, label_id)
+),
+
+outdone as (
+    select
+        pairs.doc_id,
+        if(broader.score < narrower.score + 0.2, pairs.label_id, pairs.narrower_id) as label_id
+    from narrower_finalists as pairs
+    inner join bounded as broader using (doc_id, label_id)
+    inner join bounded as narrower
+        on pairs.doc_id = narrower.doc_id and pairs.narrower_id = narrower.label_id
+    where least(broader.score, narrower.score) >= 0.25
+)
+
+select
+    doc_id,
+    label_id,
+    if(
+        score < 0.55 and (doc_id, label_id) in (select outdone.doc_id, outdone.label_id from outdone),
+        0.4 * score,
+        score
+    )::float as score
+from bounded;

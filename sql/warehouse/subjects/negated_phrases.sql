@@ -1,0 +1,22 @@
+create or replace view negated_phrases as
+with found as (
+    select
+        doc_id,
+        unnest(regexp_extract_all(
+            lower(abstract),
+            '[^.;:()]*\b(were|was|are|been) (excluded|ineligible|not eligible)\b'
+            || '|\b(exclusion criteri(a|on)|excluding|(we|study|trial|that|which) excluded)\b[^.;)]*'
+            || '|\b(without|free of|free from|no (known |prior )?(history|evidence|signs?) of'
+            || '|negative for|did not have|were not)( [\w-]+){1,3}|\bnon-\w+'
+        )) as phrase
+    from documents
+)
+
+select
+    doc_id,
+    phrase,
+    if(regexp_matches(phrase, 'exclu[ds]|eligible'), 'exclusion', 'negation') as kind
+from found;
+
+comment on view negated_phrases is
+'One row per stretch of an abstract that says what was excluded, or what was not there.';

@@ -1,0 +1,56 @@
+create or replace view stated_ages as
+with phrases as (
+    select
+        doc_id,
+        unnest(regexp_extract_all(
+            replace(lower(concat_ws('. ', title, abstract)), '–', '-'),
+            -- As in "58-year-old", "over 65 years of age" and "6 to 8 weeks old".
+            '(\b(over|under|above|below|than|least) |[<>≥≤] ?)?'
+            || '(\b\d[\d.]*(-? ?(-|to|and) ?\d[\d.]*)?|\b([a-z]+ty[- ])?[a-z]+)'
+            || '[- ]?(year|yr|month|week|wk|day)s?[- ](olds?|of age)\b( (or|and) (old|young)er)?'
+            -- As in "aged 35 to 60 years" and "mean age 54 ± 9 years (range 23-78)".
+            || '|\b((mean|median|average|gestational|bone) )?age[ds]?'
+            || '([ ,:=(<>≥≤]|of|was|were|rang(e|es|ed|ing)|from|between|over|under|above|below)+'
+            || '\d[\d.]*( ?(±|\+/-) ?\d[\d.]*)?( ?(year|yr|month|week|wk|day)s?)?'
+            || '([ ,;(]+range[ ,:]*\d[\d.]*( ?(month|week|day)s?)?)?( ?(-|to|and) ?\d[\d.]*)?'
+            || '( ?(year|yr|month|week|wk|day)s?)?( (or|and) (older|over|above|younger|under))?'
+        )) as phrase
+    from documents
+),
+
+parts as (
+    select
+        doc_id,
+        phrase,
+        regexp_replace(regexp_replace(phrase, '^.*\d.*range', ''), '(±|\+/-) ?[\d.]+', '') as core,
+        regexp_extract_all(core, '\d+(?:\.\d+)?')::double[] as numbers,
+        list_transform(
+            regexp_extract_all(core, 'year|yr|month|week|wk|day'),
+            lambda unit: case unit[1] when 'y' then 1 when 'm' then 12 when 'w' then 52 else 365 end
+        ) as per_year,
+        coalesce(numbers[1], spelled_number(core)) / coalesce(per_year[1], 1) as low,
+        coalesce(numbers[2] / coalesce(per_year[-1], 1), low) as high,
+        case
+            when len(numbers) = 2 then 'range'
+            when regexp_matches(core, '^(mean|median|average)') then 'mean'
+            when regexp_matches(core, 'over|above|older|least|[>≥]') then 'minimum'
+            when regexp_matches(core, 'under|below|younger|[<≤]') then 'maximum'
+            when contains(core, 'than') then 'limit'
+            else 'age'
+        end as kind
+    from phrases
+    where not regexp_matches(phrase, '^(gestational|bone)')
+)
+
+select
+    doc_id,
+    phrase,
+    kind,
+    if(kind = 'maximum', 0, low) as from_years,
+    if(kind = 'minimum', 120, high) as to_years
+from parts
+where low <= high and high <= 120;
+
+comment on view stated_ages is 'One row per age or range of ages in a title or abstract.';
+comment on column stated_ages.kind is
+'age, range, mean, minimum, maximum, or limit where it is not clear on which side.';

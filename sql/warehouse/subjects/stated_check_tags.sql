@@ -1,0 +1,62 @@
+create or replace view stated_check_tags as
+with ages as (
+    select
+        stated_ages.doc_id,
+        age_groups.descriptor_ui,
+        bool_or(
+            stated_ages.from_years < age_groups.below_years
+            and stated_ages.to_years >= age_groups.from_years
+            and (stated_ages.kind = 'range' or stated_ages.phrase like '%-old')
+        ) as is_covered,
+        bool_and(stated_ages.kind = 'range' or stated_ages.phrase like '%-old') as is_exact,
+        max(stated_ages.to_years) as oldest,
+        any_value(age_groups.first_year) as first_year
+    from stated_ages
+    cross join age_groups
+    group by stated_ages.doc_id, age_groups.descriptor_ui
+)
+
+select
+    doc_id,
+    ages.descriptor_ui,
+    ages.is_covered as applies
+from ages
+inner join stated_subjects using (doc_id)
+inner join documents using (doc_id)
+where
+    stated_subjects.count_animal = 0
+    and (
+        stated_subjects.count_human > 0
+        -- A "male" may be an animal that no list names, but hardly one of this age.
+        or (ages.oldest >= 18 and stated_subjects.count_male + stated_subjects.count_female > 0)
+    )
+    and if(
+        ages.is_covered,
+        documents.year is null or documents.year >= ages.first_year,
+        ages.is_exact and stated_subjects.count_age_words = 0
+    )
+union all
+select
+    doc_id,
+    unnest(['D008297', 'D005260']) as descriptor_ui,
+    unnest([only_sex = 'male', only_sex = 'female']) as applies
+from stated_subjects
+where only_sex is not null
+union all
+select
+    doc_id,
+    age_groups.descriptor_ui,
+    false as applies
+from stated_subjects
+cross join age_groups
+where stated_subjects.is_animals_only
+union all
+select
+    doc_id,
+    'D006801' as descriptor_ui,
+    false as applies
+from stated_subjects
+where is_animals_only and count_human = 0;
+
+comment on view stated_check_tags is
+'One row per heading of sex, age or species that a title or abstract plainly calls for or rules out.';

@@ -1,0 +1,48 @@
+create or replace view stated_subjects as
+with counted as (
+    select
+        doc_id,
+        count_if(kind = 'male')::integer as count_male,
+        count_if(kind = 'female')::integer as count_female,
+        count_if(kind = 'both sexes')::integer as count_both_sexes,
+        count_if(kind = 'human')::integer as count_human,
+        count_if(kind = 'animal')::integer as count_animal,
+        count_if(kind = 'age')::integer as count_age_words,
+        bool_or(kind = 'animal' and part = 'title') as is_animal_in_title,
+        bool_or(kind = 'human' and part = 'title') as is_human_in_title
+    from tokens
+    inner join subject_words using (term)
+    where part != 'body'
+    group by doc_id
+)
+
+select
+    counted.* exclude (is_animal_in_title, is_human_in_title),
+    case
+        when count_both_sexes > 0 or (count_male > 0) = (count_female > 0) then null
+        -- A share, as in "62% were men" or "40 patients (12 women)", implies the other sex.
+        when
+            regexp_matches(
+                lower(abstract),
+                '(%\)?|percent|\bwere|\bmostly|\bincluding \d+|[(;,:] ?\d+|\bmore \w+ in)'
+                || '( (of them|were|was|are))? (\w+ )?(male|female|men|women|boy|girl)'
+                || '|(male|men|women|boy|girl)s?\W+(n ?= ?\d+\W+)?[\d.]+ ?%'
+            )
+            then null
+        when
+            regexp_matches(lower(title), '\b((fe)?males?|(wo)?men|woman|boys?|girls?)\b')
+            or regexp_matches(
+                lower(abstract),
+                '(\bold|\d|\bhealthy) ([\w-]+ ){0,2}((fe)?males?|(wo)?m[ae]n|boys?|girls?|lady)\b'
+                || '|male ([\w/-]+ ){0,3}(rats|mice|subjects|volunteers|participants)'
+            )
+            then if(count_male > 0, 'male', 'female')
+    end as only_sex,
+    not is_human_in_title and (is_animal_in_title and count_human <= 1 or count_animal > 1 and count_human = 0) as is_animals_only
+from counted
+inner join documents using (doc_id);
+
+comment on view stated_subjects is
+'One row per document whose title or abstract has any of the `subject_words`: their counts, and
+what follows plainly from them.';
+comment on column stated_subjects.only_sex is 'male or female, if the text is about that sex alone.';
