@@ -62,7 +62,7 @@ def worked(relation, query, **tables):
         for name, (columns, rows) in {**TRAINING, **tables}.items()
         if name != relation
     }
-    with SealedDatabase(Pipeline.built_in([], {}).graph(), given) as sealed:
+    with SealedDatabase(Pipeline(["stems"]).graph({}), given) as sealed:
         sealed.give(neighbour_labels=sealed.get("training_pairs"))
         return sealed.query(f"from {relation} select {query} order by all").rows()
 
@@ -228,6 +228,7 @@ def test_second_signals_see_parents_children_and_company():
         "label_id, parent_score, child_score, best_co_heading, branch_score where label_id < 2",
         label_relatives=("label_id relative_id distance", [(0, 1, 1)]),
         label_corrections=("fold label_id correction", [(2, 0, 0.0)]),
+        statements=("doc_id label_id is_stated", [(0, 0, 0)]),
         name_coverage=("doc_id label_id name_length", [(0, 0, 0)]),
         context_coverage=("doc_id label_id count_markers", [(0, 0, 0)]),
         **FINALISTS,

@@ -9,7 +9,7 @@ from citemesh.store.graph import needed, reads
 from citemesh.store.parsing import names_read
 
 MODEL_LAYERS = ["documents", "candidates", "sources", "ranking", "signals", "scores", "explanation"]
-GRAPH = Pipeline.built_in(["stems"], {}).graph()
+GRAPH = Pipeline(["stems"]).graph({})
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,13 @@ def test_prediction_and_explanation_read_no_label():
 
 
 def test_every_file_of_the_model_is_used():
-    graph = Pipeline.built_in(["stems"], {}).training_graph()
+    graph = Pipeline(["stems"]).training_graph({})
     outputs = [*OUTPUTS, "evidence", "explained_texts", "label_terms"]
-    used = {*needed(graph, outputs), "author_lists", "predicted_documents", "plain_vectors"}
+    used = {
+        *needed(graph, outputs),
+        "author_lists",
+        "predicted_documents",
+        "plain_vectors",
+        "candidates",
+    }
     assert sql_files.model(*MODEL_LAYERS, "labels", "statistics", "hiding").keys() <= used

@@ -143,6 +143,9 @@ class Warehouse:
         fast: bool = False,
         cited_headings: bool = False,
         vocabulary: str | None = None,
+        signals: Paths = (),
+        candidates: Paths = (),
+        embeddings: StrPath | bool = False,
     ) -> TrainedModel:
         """Train on the labelled documents that match `where`, and save to the folder `model`.
 
@@ -151,13 +154,27 @@ class Warehouse:
         `fast` trains the default model with quicker settings. With `cited_headings`, it also
         learns from the headings of cited papers that were loaded without their text.
         Name the `vocabulary` if the documents have labels from several.
+        `signals` and `candidates` are .sql files for its rankers and its shortlist. `embeddings`
+        is True, or a sentence encoder's folder or name on Hugging Face.
         """
         from citemesh.api.trained_model import load_model
         from citemesh.workflows.train import Recipe, train
 
         wanted = [headings] if isinstance(headings, str) else headings
         recipe = Recipe(
-            where, split, features, learner, top, wanted, settings, fast, cited_headings, vocabulary
+            where,
+            split,
+            features,
+            learner,
+            top,
+            wanted,
+            settings,
+            fast,
+            cited_headings,
+            vocabulary,
+            listed(signals),
+            listed(candidates),
+            embeddings,
         )
         # An experiment with a learner must not replace the model that `predict` uses by default.
         if model is None and recipe.is_per_heading:
@@ -165,6 +182,29 @@ class Warehouse:
         folder = locations.model_path(model, self.path)
         train(self.path, recipe, folder, progress)
         return load_model(folder, self.path)
+
+    @checked
+    def try_out(
+        self,
+        features: FeatureNames = (),
+        signals: Paths = (),
+        candidates: Paths = (),
+        where: str | None = None,
+        progress: Progress = silent,
+    ) -> Comparison:
+        """Whether these additions help the default model, by two quick trainings on a sample."""
+        from citemesh.features.families import entries
+        from citemesh.workflows.train import Recipe
+        from citemesh.workflows.trial import try_out
+
+        added = entries(features)
+        recipe = Recipe(
+            where,
+            features=["default", *added] if added else None,
+            signals=listed(signals),
+            candidates=listed(candidates),
+        )
+        return try_out(self.path, recipe, progress)
 
     @checked
     def features(

@@ -3,6 +3,7 @@
 import contextlib
 import importlib
 import io
+import itertools
 import os
 import pkgutil
 import signal
@@ -63,7 +64,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         with _ending_on_interrupt(), _flushed_output():
-            build_app()(arguments, prog_name="citemesh")
+            build_app()(
+                _with_optional_values(sys.argv[1:] if arguments is None else arguments),
+                prog_name="citemesh",
+            )
     except CitemeshError as error:
         sys.exit(f"error: {error}")
     except MemoryError:
@@ -80,6 +84,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if not is_disk_full(error):
             raise
         sys.exit("error: No space left on device; free some disk space")
+
+
+def _with_optional_values(arguments: Sequence[str]) -> list[str]:
+    """Typer has no option whose value may be left out."""
+    return [
+        "--embeddings=" if word == "--embeddings" and following.startswith("-") else word
+        for word, following in itertools.pairwise([*arguments, "-"])
+    ]
 
 
 @contextlib.contextmanager

@@ -59,3 +59,20 @@ def read_options(sheet: str | None, mappings: list[str] | None) -> ReadOptions:
             raise InputError(f"--column {mapping!r} has no '='; write it like abstract=Summary")
         columns.setdefault(field.strip().lower(), []).append(column.strip())
     return ReadOptions(sheet, columns)
+
+
+SignalsOption = Annotated[
+    list[Path] | None,
+    typer.Option(
+        metavar="FILE.sql",
+        help="A query over `candidates` that yields doc_id, descriptor_ui and numbers, for the "
+        "rankers. Repeat it.",
+    ),
+]
+CandidatesOption = Annotated[
+    list[Path] | None,
+    typer.Option(
+        metavar="FILE.sql",
+        help="A query that yields doc_id and descriptor_ui, for the shortlist. Repeat it.",
+    ),
+]

@@ -8,6 +8,7 @@ import polars as pl
 from citemesh.features.errors import FeatureError
 from citemesh.features.families import Family, FeatureNames, choose_families
 from citemesh.features.matrices import sealed_for
+from citemesh.features.own_sql import OwnSql
 from citemesh.features.relations import built_in_families
 from citemesh.features.values import build_family
 from citemesh.runtime.progress import Progress
@@ -37,16 +38,17 @@ def describe_families(
 ) -> pl.DataFrame:
     """With no features, the built-in ones. `coverage` is the share of documents with a value."""
     families = built_in_families()
-    chosen = choose_families(warehouse, features or sorted(families))
+    own = OwnSql(warehouse)
+    weights = choose_families(own, features or sorted(families))
     doc_ids = select_documents(warehouse, where)
     if sample:
         script = sql_files.script("features/sampled_documents")
         sampled = warehouse.arrow(script, [sample], selected_documents=doc_ids)
         doc_ids = np.sort(sampled["doc_id"].to_numpy())
     rows = []
-    with sealed_for(warehouse, doc_ids, chosen.definitions, chosen.tables) as sealed:
-        for done, label in enumerate(chosen.weights):
-            progress(f"Computing {label}", done / len(chosen.weights))
+    with sealed_for(warehouse, doc_ids, own.graph, own.tables) as sealed:
+        for done, label in enumerate(weights):
+            progress(f"Computing {label}", done / len(weights))
             name = Family.of(label).name
             found = _DESCRIPTION.search(families.get(name, ""))
             description = found[1].replace("''", "'") if found else "Your own."

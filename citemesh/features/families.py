@@ -3,17 +3,13 @@
 import difflib
 import os
 import re
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable
 from typing import NamedTuple
-
-import pyarrow as pa
 
 from citemesh.features.errors import FeatureError
 from citemesh.features.own_sql import OwnSql
 from citemesh.features.relations import built_in_families
 from citemesh.runtime.locations import StrPath
-from citemesh.store.database import Database
 
 # The default model's families, and the length of each in its text vector.
 DEFAULT_FAMILIES = {
@@ -47,22 +43,13 @@ class Family(NamedTuple):
         return ":".join(filter(None, [self.name, "tiab" * self.by_part, self.values]))
 
 
-@dataclass
-class Families:
-    """Families by label, with their weights in the default model, and the user's own SQL."""
+def choose_families(own: OwnSql, features: FeatureNames) -> dict[str, float]:
+    """Families by label, with their weights in the default model.
 
-    weights: dict[str, float]
-    definitions: dict[str, str] = field(default_factory=dict)
-    tables: dict[str, pa.Table] = field(default_factory=dict)
-
-
-def choose_families(
-    warehouse: Database, features: FeatureNames, reserved: Collection[str] = ()
-) -> Families:
-    """Read names of families, of the user's views, and paths of .sql files."""
-    own = OwnSql(warehouse, reserved)
+    The `features` are names of families or of the user's views, or paths of .sql files.
+    """
     weights: dict[str, float] = {}
-    for entry in _entries(features):
+    for entry in entries(features):
         found = _SUFFIXED.fullmatch(entry)
         assert found
         source, name = found[1].strip(), found[1].strip().lower().replace("-", "_")
@@ -89,10 +76,10 @@ def choose_families(
         weights[family.label] = weight
     if not 0 < len(weights) <= 100:
         raise FeatureError("--features takes 1 to 100 families; `citemesh features` lists them")
-    return Families(weights, own.definitions, own.tables)
+    return weights
 
 
-def _entries(features: FeatureNames) -> list[str]:
+def entries(features: FeatureNames) -> list[str]:
     if isinstance(features, str):
         features = features.split(",")
     listed = [features] if isinstance(features, os.PathLike) else features

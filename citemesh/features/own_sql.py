@@ -6,12 +6,15 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from citemesh.features.annotators.installed import installed_names, installed_steps
 from citemesh.features.errors import FeatureError
 from citemesh.features.own_tables import lookup_list
 from citemesh.features.relations import feature_graph, readable_relations
 from citemesh.runtime.errors import QueryError
+from citemesh.runtime.locations import StrPath
 from citemesh.store import sql_files
 from citemesh.store.database import Database, quoted
+from citemesh.store.graph import Graph
 from citemesh.store.parsing import names_read
 
 _GAP = r"(?:\s|--[^\n]*\n|/\*.*?\*/)*"
@@ -35,19 +38,24 @@ class OwnSql:
         self._files: dict[Path, str] = {}
         self.definitions: dict[str, str] = {}
         self.tables: dict[str, pa.Table] = {}
+        self.annotators: list[str] = []
 
-    def add_file(self, source: str) -> str:
-        """The family's name: the file's, after `my_` where that is taken."""
+    @property
+    def graph(self) -> Graph:
+        return {**installed_steps(self.annotators), **self.definitions}
+
+    def add_file(self, source: StrPath, may_read: Collection[str] = ()) -> str:
+        """Its name: the file's, after `my_` where that is taken."""
         path = Path(source).expanduser()
         if not path.is_file():
-            raise FeatureError(f"there is no file {path}; check the path in --features")
+            raise FeatureError(f"there is no file {path}; check the path")
         if path not in self._files:
             name = re.sub(r"[^a-z0-9]+", "_", path.stem.lower()).strip("_")
-            taken = {"", *self._built_in, *self.definitions, *self._stored()}
+            taken = {"", *self._built_in, *self.definitions, *self._stored(), *installed_names()}
             while name in taken or name[0].isdigit():
                 name = f"my_{name}"
             try:
-                self._add_query(name, path.read_text("utf-8-sig"), str(path))
+                self._add_query(name, path.read_text("utf-8-sig"), str(path), may_read)
             except UnicodeDecodeError:
                 raise FeatureError(f"{path} is not UTF-8 text; save it as UTF-8") from None
             self._files[path] = name
@@ -56,7 +64,10 @@ class OwnSql:
     def add_relation(self, source: str) -> str | None:
         """Adopt a view or table that the user made in the warehouse. None if there is none."""
         name = source.lower()
-        if name in self.definitions or name in self.tables:
+        if name in {*self.definitions, *self.tables, *self.annotators}:
+            return name
+        if name in installed_names():
+            self.annotators.append(name)
             return name
         if name in self._built_in or name not in (stored := self._stored()):
             return None
@@ -71,7 +82,7 @@ class OwnSql:
     def _stored(self) -> dict[str, str | None]:
         return dict(self._warehouse.rows(sql_files.script("features/stored_definitions")))
 
-    def _add_query(self, name: str, sql: str, shown: str) -> None:
+    def _add_query(self, name: str, sql: str, shown: str, may_read: Collection[str] = ()) -> None:
         header = _VIEW_HEADER.match(sql)
         query = _ENDING.sub("", sql[header.end() :] if header else sql)
         try:
@@ -82,7 +93,7 @@ class OwnSql:
         functions = read.table_functions | (read.functions & self._built_in)
         for function in sorted(functions - _TABLE_FUNCTIONS - readable_relations()):
             raise _out_of_reach(shown, function, is_built_in=True)
-        for relation in sorted(read.tables - readable_relations()):
+        for relation in sorted(read.tables - readable_relations() - {*may_read}):
             if not self.add_relation(relation):
                 raise _out_of_reach(shown, relation, relation in self._built_in)
         columns = (header and header["columns"]) or ""

@@ -1,6 +1,6 @@
 """Families as a plain sparse matrix, whose columns are learned once and then reused."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -12,8 +12,10 @@ import pyarrow.parquet as pq
 from scipy import sparse
 
 from citemesh.features.annotators import under_current_names
+from citemesh.features.annotators.installed import installed_steps
 from citemesh.features.families import FeatureNames, choose_families
 from citemesh.features.matrices import check_size, sealed_for, to_sparse
+from citemesh.features.own_sql import OwnSql
 from citemesh.features.relations import LEARNED
 from citemesh.features.values import feature_values
 from citemesh.store import sql_files
@@ -31,6 +33,7 @@ class FeatureSpace:
     columns: pl.DataFrame  # family and feature, one row for each column.
     definitions: dict[str, str]
     tables: dict[str, pa.Table]
+    annotators: Sequence[str] = ()
 
     @classmethod
     def learn(
@@ -71,7 +74,7 @@ class FeatureSpace:
     @property
     def graph(self) -> Graph:
         script = feature_values(self.labels, counts_as_binary=True)
-        return {**self.definitions, "feature_values": script}
+        return {**installed_steps(self.annotators), **self.definitions, "feature_values": script}
 
     @property
     def values(self) -> dict[str, pa.Table]:
@@ -101,7 +104,7 @@ class FeatureSpace:
         self.columns.write_parquet(folder / "columns.parquet")
 
     @classmethod
-    def read(cls, folder: Path, labels: list[str]) -> Self:
+    def read(cls, folder: Path, labels: list[str], annotators: Sequence[str]) -> Self:
         tables = {
             file.stem: pq.ParquetFile(file).read() for file in folder.glob("tables/*.parquet")
         }
@@ -110,6 +113,7 @@ class FeatureSpace:
             pl.DataFrame(pq.ParquetFile(folder / "columns.parquet").read()),
             sql_files.read_folder(folder / "sql"),
             under_current_names(tables),
+            annotators,
         )
 
 
@@ -143,9 +147,12 @@ def feature_matrix(
 def learn_space(
     warehouse: Database, doc_ids: DocIds, features: FeatureNames, min_documents: int
 ) -> tuple[FeatureSpace, sparse.csr_array]:
-    chosen = choose_families(warehouse, features)
-    with sealed_for(warehouse, doc_ids, chosen.definitions, chosen.tables) as sealed:
-        return FeatureSpace.learn(sealed, chosen.weights, min_documents, chosen.tables)
+    own = OwnSql(warehouse)
+    labels = choose_families(own, features)
+    with sealed_for(warehouse, doc_ids, own.graph, own.tables) as sealed:
+        space, matrix = FeatureSpace.learn(sealed, labels, min_documents, own.tables)
+    space.annotators = own.annotators
+    return space, matrix
 
 
 def _check_size(relations: Relations) -> None:

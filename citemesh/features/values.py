@@ -40,7 +40,7 @@ def build_family(relations: Relations, family: Family) -> None:
     try:
         relations.build(family.name, as_views=is_built_in)
     except QueryError as error:
-        raise FeatureError(f"the SQL of {family.name} fails ({error}); mend it") from None
+        raise FeatureError(f"{error}; mend it") from None
     if is_built_in and not family.by_part:
         return
     described = relations.database.rows("describe from query_table(?)", [family.name])

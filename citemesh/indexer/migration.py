@@ -14,7 +14,8 @@ def migrate(card: dict[str, Any], definitions: dict[str, str], parts: dict[str, 
     if card["format_version"] >= 2:
         return
     under_current_names(parts)
-    card |= {"sources": [], "signals": []}  # Its SQL names them itself.
+    # Its SQL names the sources and signals itself.
+    card["pipeline"] = {"families": card["features"], "sources": [], "signals": []}
     settings = {
         name: card["settings"][name] for name in ("count_neighbours", "max_search_features")
     }

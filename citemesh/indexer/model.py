@@ -28,9 +28,8 @@ class Indexer(Model):
     parts: dict[str, Any]  # What it learned: tables, matrices and rankers.
 
     def open_database(self) -> SealedDatabase:
-        families = self.parts["families"]["name"].to_pylist()
-        pipeline = Pipeline(families, self.card["sources"], self.card["signals"], self.definitions)
-        return SealedDatabase(pipeline.graph(), self.parts, is_for_batches=True)
+        graph = Pipeline(**self.card["pipeline"]).graph(self.definitions)
+        return SealedDatabase(graph, self.parts, is_for_batches=True)
 
     def score(self, batch: Relations) -> Scores:
         floors = self.card["familiarity"].items()

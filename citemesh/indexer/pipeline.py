@@ -9,19 +9,22 @@ Every file in sql/model/sources adds to the shortlist, and every file in sql/mod
 second ranker's input.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple
 
-from citemesh.features.relations import LEARNED, feature_graph
+from citemesh.features.annotators.installed import installed_steps
+from citemesh.features.families import Family
+from citemesh.features.relations import LEARNED, built_in_families, feature_graph
 from citemesh.features.values import feature_values
-from citemesh.indexer import explanation, fitting, lookups, steps
+from citemesh.indexer import dense, explanation, fitting, lookups, own_signals, steps
 from citemesh.indexer.batches import Sample
 from citemesh.indexer.training_run import Learner
 from citemesh.learners.svm import Svms
 from citemesh.store import sql_files
 from citemesh.store.graph import Computed, Graph, Step
 from citemesh.store.sealed import Relations, Script
+from citemesh.store.sql_files import Definitions
 
 LAYERS = (
     "labels",
@@ -80,51 +83,76 @@ _LEARNERS = {
 }  # fmt: skip
 
 
-class Pipeline(NamedTuple):
-    """What varies between models: names of relations, and SQL that overrides this release's."""
+@dataclass(frozen=True)
+class Pipeline:
+    """What varies between models, by name. A model's card keeps it."""
 
-    families: list[str]
-    sources: list[str]
-    signals: list[str]
-    definitions: dict[str, str]
+    families: Sequence[str] = ()
+    sources: Sequence[str] = field(default_factory=lambda: [*sql_files.model("sources")])
+    signals: Sequence[str] = field(default_factory=lambda: [*sql_files.model("signals")])
+    own_candidates: Sequence[str] = ()
+    own_signals: Sequence[str] = ()
+    annotators: Sequence[str] = ()
+    encoder: str | None = None  # Of the embeddings, if any.
 
-    @classmethod
-    def built_in(cls, families: Iterable[str], definitions: dict[str, str]) -> Pipeline:
-        sources, signals = ([*sql_files.model(layer)] for layer in ("sources", "signals"))
-        return cls([*families], sources, signals, definitions)
-
-    def graph(self) -> Graph:
-        return {
-            **feature_graph(),
-            **sql_files.model(*LAYERS),
-            **_STEPS,
+    def graph(self, definitions: Definitions) -> Graph:
+        """The `definitions` are a stored model's SQL or a user's, and override this release's."""
+        graph = {**feature_graph(), **sql_files.model(*LAYERS), **_STEPS}
+        graph |= installed_steps(name for name in self.annotators if name != "embeddings")
+        sources, first_signals = [*self.sources], []
+        if self.encoder:
+            graph |= dense.graph(self.encoder)
+            sources += dense.SOURCES
+            first_signals += dense.SIGNALS
+        for name, step in self._own_steps():
+            graph[name] = step
+            first_signals.append(name)
+        sources += [f"{name}_proposals" for name in self.own_candidates]
+        if first_signals:  # They pass through `finalists` to the second ranker too.
+            graph["built_in_signals"] = graph["first_signals"]
+            graph["first_signals"] = Step(
+                ("built_in_signals", *first_signals), steps.joined_signals
+            )
+        return graph | {
             "feature_values": feature_values(self.families),
-            "proposed_labels": Script((*self.sources,), partial(_unite, self.sources)),
+            "proposed_labels": Script((*sources,), partial(_unite, sources)),
             "second_signals": Step(("finalists", *self.signals), steps.joined_signals),
-            **self.definitions,
+            **definitions,
         }
 
-    def training_graph(self) -> Graph:
+    def _own_steps(self) -> Iterator[tuple[str, Step]]:
+        for name in self.own_candidates:
+            function = partial(own_signals.as_source, name)
+            yield f"{name}_proposals", Step((name, "labels", "doc_ids"), function)
+        for name in self.own_signals:
+            function = partial(own_signals.as_signal, name)
+            yield f"{name}_values", Step((name, "labels", "doc_ids"), function)
+        for name in {Family.of(label).name: None for label in self.families}:
+            if name not in built_in_families():
+                yield f"{name}_total", Step((name,), partial(own_signals.family_total, name))
+
+    def training_graph(self, definitions: Definitions) -> Graph:
         """Differs only in that no document meets an SVM that has seen it, and in what is hidden."""
-        graph: dict[str, str | Computed] = dict(self.graph())
+        graph: dict[str, str | Computed] = dict(self.graph(definitions))
         hiding = sql_files.model("hiding")
         graph |= {f"whole_{name}": graph[name] for name in hiding if name in graph} | hiding
         graph["svm_scores"] = Step(
             ("batch_rows", "doc_ids", "held_out_svm_scores"), steps.held_out_svm_scores
         )
-        return graph | {name: learner for names, learner in _LEARNERS.items() for name in names}
+        learners = (dense.LEARNERS if self.encoder else {}) | _LEARNERS
+        return graph | {name: learner for names, learner in learners.items() for name in names}
 
 
 def learned_names() -> set[str]:
     """All that is learned from the training documents together."""
     fitted = (name for names in _LEARNERS for name in names)
-    return {*LEARNED, *sql_files.model("statistics"), *fitted}
+    return {*LEARNED, *sql_files.model("statistics"), *fitted, *dense.LEARNED}
 
 
 def reserved_names() -> set[str]:
     """Those that a user's own relation cannot have."""
-    given = {"batch_lookups", "batch_rows", "explained", "own_folds", "source_warehouse"}
-    return {*Pipeline.built_in([], {}).training_graph(), *given}
+    given = {"batch_lookups", "batch_rows", "explained", "own_folds", "built_in_signals"}
+    return {*Pipeline(encoder="any").training_graph({}), *given}
 
 
 def _unite(sources: list[str], relations: Relations) -> None:

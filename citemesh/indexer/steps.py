@@ -56,9 +56,11 @@ def ranked(column: str, signals: pa.Table, ranker: Ranker) -> pa.Table:
 
 def joined_signals(rows: pa.Table, *signals: pa.Table) -> pa.Table:
     """The rows, with the other columns of each signal. Null where a signal has no row."""
-    keys = _pair_keys(rows)
     for signal in signals:
-        values = signal.drop_columns(KEYS).take(pc.index_in(keys, _pair_keys(signal)))
+        keys = [key for key in KEYS if key in signal.column_names]
+        values = signal.drop_columns(keys).take(
+            pc.index_in(*(_key(t, keys) for t in (rows, signal)))
+        )
         for name in values.column_names:
             rows = rows.append_column(name, values[name])
     return rows
@@ -71,10 +73,10 @@ def scored_candidates(shortlist: pa.Table, scores: pa.Table, labels: pa.Table) -
     return pl.DataFrame(scored.select(["doc_id", "score"])).hstack(pl.DataFrame(named))
 
 
-def _pair_keys(rows: pa.Table) -> pa.Array:
-    """Both keys as one value, for a join far cheaper than a frame's."""
-    pairs = np.column_stack([rows[key].to_numpy() for key in KEYS]).astype(np.int64, copy=False)
-    return pa.Array.from_buffers(pa.binary(16), len(pairs), [None, pa.py_buffer(pairs)])
+def _key(rows: pa.Table, keys: list[str]) -> pa.Array:
+    """The keys as one value, for a join far cheaper than a frame's."""
+    values = np.column_stack([rows[key].to_numpy() for key in keys]).astype(np.int64, copy=False)
+    return pa.Array.from_buffers(pa.binary(8 * len(keys)), len(rows), [None, pa.py_buffer(values)])
 
 
 def _with_svm_scores(pool: pa.Table, scores: np.ndarray) -> pa.Table:

@@ -7,8 +7,11 @@ from typing import Any
 import polars as pl
 import pyarrow as pa
 
-from citemesh.features.families import Families
+from citemesh.features.errors import FeatureError
+from citemesh.features.inputs import LABELS
+from citemesh.features.own_sql import OwnSql
 from citemesh.features.values import numbered_families
+from citemesh.indexer.importance import importance
 from citemesh.indexer.model import Indexer
 from citemesh.indexer.pipeline import OUTPUTS, Pipeline, learned_names
 from citemesh.indexer.settings import COUNT_FOLDS, Settings
@@ -24,7 +27,8 @@ from citemesh.store.selection import DocIds
 def train_indexer(
     warehouse: Database,
     doc_ids: DocIds,
-    families: Families,
+    pipeline: Pipeline,
+    own: OwnSql,
     settings: Settings,
     folder: Path,
     progress: Progress,
@@ -34,8 +38,8 @@ def train_indexer(
     script = sql_files.script("training/training_documents")
     documents = warehouse.arrow(script, [COUNT_FOLDS], selected_documents=doc_ids)
     given = {
-        **families.tables,
-        "families": numbered_families(families.weights),
+        **own.tables,
+        "families": numbered_families(settings.families),
         "model_settings": settings.table(),
         "training_documents": documents,
         "own_folds": documents.select(["doc_id", "fold", "text_key"]),
@@ -44,11 +48,14 @@ def train_indexer(
     for name, table in given.items():
         values.hand_on(name, table)
 
-    pipeline = Pipeline.built_in(families.weights, families.definitions)
-    graph, learned = pipeline.graph(), {*learned_names(), *given}
+    graph, learned = pipeline.graph(own.definitions), {*learned_names(), *given}
     used = needed(graph, [*OUTPUTS, "label_terms"], learned)
+    if LABELS in used:
+        raise FeatureError("a signal reads the labels of the document that it scores; mend it")
     kept = [name for name in used if name in learned]
-    run = TrainingRun(warehouse, values, pipeline.training_graph(), learned, settings, progress)
+    run = TrainingRun(
+        warehouse, values, pipeline.training_graph(own.definitions), learned, settings, progress
+    )
     run.learn(kept)
 
     definitions = {
@@ -56,15 +63,13 @@ def train_indexer(
     }
     card = {
         "settings": asdict(settings),
-        "sources": pipeline.sources,
-        "signals": pipeline.signals,
+        "pipeline": asdict(pipeline),
+        "importance": importance(values),
         "sql_digest": sql_files.digest({**sql_files.model("statistics"), **definitions}),
         **run.card,
     }
     parts = {name: _for_new_documents(name, values[name]) for name in kept}
-    return Indexer(
-        card, definitions, parts | {n: t for n, t in families.tables.items() if n in kept}
-    )
+    return Indexer(card, definitions, parts | {n: t for n, t in own.tables.items() if n in kept})
 
 
 def _for_new_documents(name: str, part: Any) -> Any:

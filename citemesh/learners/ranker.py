@@ -77,6 +77,11 @@ class Ranker:
         text = lightgbm().train(parameters, examples, settings.trees).model_to_string()
         return cls(re.sub(r"\[num_threads: \d+\]\n", "", text))  # The same on any machine.
 
+    def gains(self) -> dict[str, float]:
+        """By how much the splits on each input lowered the loss."""
+        gains = lightgbm().Booster(model_str=self.text).feature_importance("gain")
+        return dict(zip(self.inputs, gains, strict=True))
+
     def score(self, signals: pa.Table) -> NDArray[np.float32]:
         """The probability that each row's heading is right."""
         if not len(signals):

@@ -10,10 +10,11 @@ from scipy import sparse
 
 from citemesh.features.errors import FeatureError
 from citemesh.features.families import DEFAULT_FAMILIES, FeatureNames
+from citemesh.features.relations import built_in_families
 from citemesh.features.space import FeatureSpace, learn_space
 from citemesh.model.held_out import estimate_held_out
 from citemesh.per_heading.headings import assignments
-from citemesh.per_heading.model import CUT_OFF, PerHeadingModel, candidates
+from citemesh.per_heading.model import CUT_OFF, PerHeadingModel, candidates, scaled
 from citemesh.per_heading.problem import Classifiers, Problem
 from citemesh.per_heading.settings import LEARNERS, LearnerSettings
 from citemesh.runtime.errors import InputError
@@ -60,8 +61,9 @@ def fit_per_heading(
         if not size and (label not in DEFAULT_FAMILIES or not any(sizes.values())):
             raise FeatureError.for_empty(label)
     documents = identities(warehouse, doc_ids)
+    space.columns = space.columns.with_columns(scale=_scales(space, matrix))
     problem = Problem(
-        matrix,
+        scaled(matrix, space),
         assignments(warehouse, doc_ids, headings),
         documents["text_key"].to_numpy(),
         settings,
@@ -75,6 +77,7 @@ def fit_per_heading(
         "learner": learner,
         "classifiers": type(classifiers).__name__,
         "features": space.labels,
+        "annotators": space.annotators,
         "sql_digest": sql_files.digest(space.definitions),
         "count_features": sizes,
         "count_headings": len(headings),
@@ -84,6 +87,14 @@ def fit_per_heading(
     terms = warehouse.frame(sql_files.script("training/descriptor_terms"))
     frames = {"headings": headings, "training_documents": documents, "terms": terms}
     return PerHeadingModel(card, space, classifiers, frames)
+
+
+def _scales(space: FeatureSpace, matrix: sparse.csr_array) -> np.ndarray:
+    """The root mean square of each of the user's own features, where that is over 1."""
+    squares = np.bincount(matrix.indices, np.square(matrix.data, dtype=float), matrix.shape[1])
+    is_built_in = space.columns["family"].str.extract("^([^:]*)").is_in([*built_in_families()])
+    scales = np.sqrt(squares / matrix.shape[0]).clip(1)
+    return np.where(is_built_in.to_numpy(), 1, scales).astype(np.float32)
 
 
 def _namesakes(space: FeatureSpace, headings: pl.DataFrame) -> sparse.csr_array:

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
+from scipy import sparse
 
 from citemesh.features.relations import feature_graph
 from citemesh.features.space import FeatureSpace
@@ -58,7 +59,7 @@ class PerHeadingModel(Model):
 
     def score(self, batch: Relations) -> Scores:
         matrix, doc_ids = self.space.matrix_in(batch), batch.get("doc_ids")
-        margins = self.classifiers.margins(matrix)
+        margins = self.classifiers.margins(scaled(matrix, self.space))
         featureless = doc_ids[np.diff(matrix.indptr) == 0]
         return Scores(candidates(margins, doc_ids, self.frames["headings"]), pl.Series(featureless))
 
@@ -73,10 +74,17 @@ class PerHeadingModel(Model):
         files = {name: pq.ParquetFile(folder / f"{name}.parquet") for name in _FRAMES}
         return cls(
             card,
-            FeatureSpace.read(folder, card["features"]),
+            FeatureSpace.read(folder, card["features"], card.get("annotators", ())),
             resolve_name(_CLASSIFIERS[card["classifiers"]]).read(folder),
             {name: pl.DataFrame(file.read()) for name, file in files.items()},
         )
+
+
+def scaled(matrix: sparse.csr_array, space: FeatureSpace) -> sparse.csr_array:
+    """Or one large value, such as a text's length, would drown all the other features."""
+    if "scale" in space.columns.columns:
+        matrix.data /= space.columns["scale"].to_numpy()[matrix.indices]
+    return matrix
 
 
 def candidates(

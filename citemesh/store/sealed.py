@@ -10,6 +10,7 @@ from typing import Any, Self, cast
 import polars as pl
 import pyarrow as pa
 
+from citemesh.runtime.errors import QueryError
 from citemesh.store.database import Database, quoted
 from citemesh.store.graph import Computed, Graph, Step, needed, query_reads, reads
 from citemesh.store.parsing import parse_definition
@@ -110,7 +111,10 @@ class Relations:
             elif kind == "view" and as_view:
                 self._statements.create_view(name, query)
             else:
-                self._statements.insert(name, query)
+                try:
+                    self._statements.insert(name, query)
+                except QueryError as error:
+                    raise QueryError(f"the SQL of {name} fails ({error})") from error
 
     def _store(self, name: str, rows: pa.Table | pl.DataFrame | Iterator[pa.Table]) -> None:
         for piece in rows if isinstance(rows, Iterator) else [rows]:

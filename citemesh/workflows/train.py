@@ -6,13 +6,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from citemesh.features.annotators.embeddings import DEFAULT_ENCODER
 from citemesh.features.families import FeatureNames, choose_families
+from citemesh.features.own_sql import OwnSql
 from citemesh.indexer.settings import FAST, Settings
 from citemesh.indexer.work_folder import work_folder
 from citemesh.model.base import Model
 from citemesh.model.folder import check_destination, save_model
 from citemesh.per_heading.settings import LearnerSettings
 from citemesh.runtime.errors import InputError, WarehouseError
+from citemesh.runtime.locations import StrPath
 from citemesh.runtime.progress import Progress
 from citemesh.store import sql_files, warehouse_file
 from citemesh.store.database import Database
@@ -39,6 +42,9 @@ class Recipe:
     is_fast: bool = False
     with_cited_headings: bool = False
     vocabulary: str | None = None
+    signals: Sequence[StrPath] = ()
+    candidates: Sequence[StrPath] = ()
+    embeddings: StrPath | bool = False
 
     @property
     def is_per_heading(self) -> bool:
@@ -50,14 +56,17 @@ class Recipe:
         return bool(self.learner) or has_headings
 
 
-def train(warehouse: Path, recipe: Recipe, folder: Path, progress: Progress) -> None:
+def train(
+    warehouse: Path, recipe: Recipe, folder: Path, progress: Progress, is_recorded: bool = True
+) -> None:
     """Save a model into `folder`, and record the run."""
     check_destination(folder)
     with work_folder(near=folder) as work:
         with warehouse_file.reading(warehouse) as database:
             model, record = _fit(database, recipe, work, progress)
         save_model(model, folder)
-        _save_run(record, model, folder)
+        if is_recorded:
+            _save_run(record, model, folder)
         del model  # Its matrices lie in the work folder.
 
 
@@ -66,8 +75,15 @@ def _fit(
 ) -> tuple[Model, RunRecord]:
     if recipe.is_fast and (recipe.is_per_heading or recipe.settings):
         raise InputError("--fast is a setting of the default model; leave out one or the other")
-    if recipe.with_cited_headings and recipe.is_per_heading:
-        raise InputError("--cited-headings is for the default kind of model; leave it out")
+    of_default_model = {
+        "cited-headings": recipe.with_cited_headings,
+        "signals": recipe.signals,
+        "candidates": recipe.candidates,
+        "embeddings": recipe.embeddings,
+    }
+    for name, value in of_default_model.items():
+        if value and recipe.is_per_heading:
+            raise InputError(f"--{name} is for the default kind of model; leave it out")
     where = splits.condition(warehouse, recipe.split, "train", recipe.where)
     use_labelled_vocabulary(warehouse, where, recipe.vocabulary, MIN_DOCUMENTS)
     doc_ids = select_documents(warehouse, where, labelled=True)
@@ -108,7 +124,7 @@ def _save_run(record: RunRecord, model: Model, folder: Path) -> None:
 def _fit_default(
     work: Path, warehouse: Database, doc_ids: DocIds, recipe: Recipe, progress: Progress
 ) -> Model:
-    from citemesh.indexer.pipeline import reserved_names
+    from citemesh.indexer.pipeline import Pipeline, reserved_names
     from citemesh.indexer.training import train_indexer
 
     settings = recipe.settings or (FAST if recipe.is_fast else Settings())
@@ -116,13 +132,27 @@ def _fit_default(
         raise InputError("LearnerSettings are for one classifier per heading; name a learner")
     weighted = [f"{label}:{weight:f}" for label, weight in settings.families.items()]
     features = weighted if recipe.features is None else recipe.features
-    families = choose_families(warehouse, features, reserved_names())
-    settings = replace(settings, families=families.weights)
+    own = OwnSql(warehouse, reserved_names())
+    settings = replace(settings, families=choose_families(own, features))
     if recipe.with_cited_headings:
         settings = replace(settings, cited_headings=True)
-    model = train_indexer(warehouse, doc_ids, families, settings, work, progress)
-    model.card |= {"learner": "default", "features": [*families.weights]}
+    pipeline = Pipeline(
+        [*settings.families],
+        own_candidates=[*dict.fromkeys(own.add_file(file) for file in recipe.candidates)],
+        own_signals=[*dict.fromkeys(own.add_file(file, ["candidates"]) for file in recipe.signals)],
+        annotators=own.annotators,
+        encoder=_encoder(recipe.embeddings or "embeddings" in own.annotators),
+    )
+    model = train_indexer(warehouse, doc_ids, pipeline, own, settings, work, progress)
+    model.card |= {"learner": "default", "features": pipeline.families}
     return model
+
+
+def _encoder(given: StrPath | bool) -> str | None:
+    if isinstance(given, bool):
+        return DEFAULT_ENCODER if given else None
+    folder = Path(given).expanduser()
+    return str(folder.absolute()) if folder.is_dir() else str(given)
 
 
 def _fit_per_heading(

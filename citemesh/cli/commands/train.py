@@ -3,7 +3,13 @@ from typing import Annotated
 import typer
 
 import citemesh
-from citemesh.cli.options import ModelOption, WarehouseOption, WhereOption
+from citemesh.cli.options import (
+    CandidatesOption,
+    ModelOption,
+    SignalsOption,
+    WarehouseOption,
+    WhereOption,
+)
 from citemesh.cli.terminal import counted, shown_progress
 from citemesh.per_heading.settings import LEARNERS
 from citemesh.writers.plain_text import printable
@@ -52,6 +58,16 @@ def command(
         str | None,
         typer.Option(metavar="NAME", help="Which to learn, if the labels come from several."),
     ] = None,
+    signals: SignalsOption = None,
+    candidates: CandidatesOption = None,
+    embeddings: Annotated[
+        str | None,
+        typer.Option(
+            metavar="[MODEL]",
+            help="Also use a sentence encoder: a small general one, or this folder or model on "
+            "Hugging Face. It needs the extra `embeddings`.",
+        ),
+    ] = None,
     warehouse: WarehouseOption = None,
 ) -> None:
     """Train a model on the labelled documents, and print its held-out scores."""
@@ -68,6 +84,9 @@ def command(
             fast=fast,
             cited_headings=cited_headings,
             vocabulary=vocabulary,
+            signals=signals or (),
+            candidates=candidates or (),
+            embeddings=embeddings or embeddings is not None,
         )
     print_card(trained)
 

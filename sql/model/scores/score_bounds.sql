@@ -13,7 +13,8 @@ with verdicts as (
     inner join labels using (label_id)
     where
         statements.name_excluded > 0.6
-        or statements.is_stem_only = 2
+        -- A common heading, such as Aged, seldom rests on the word that matched it.
+        or (statements.is_stem_only = 2 and coalesce(finalists.prior, 0) < 0.02)
         -- A trial is not about trials. Until 1991 it had no publication type, and was indexed so.
         or (
             statements.is_own_study_type = 1

@@ -25,7 +25,7 @@ select
     doc_id,
     label_id,
     if(
-        score < 0.55 and (doc_id, label_id) in (select outdone.doc_id, outdone.label_id from outdone),
+        score < 0.45 and (doc_id, label_id) in (select outdone.doc_id, outdone.label_id from outdone),
         0.4 * score,
         score
     )::float as score

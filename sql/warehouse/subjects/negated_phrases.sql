@@ -15,7 +15,8 @@ with found as (
 select
     doc_id,
     phrase,
-    if(regexp_matches(phrase, 'exclu[ds]|eligible'), 'exclusion', 'negation') as kind
+    case when regexp_matches(phrase, 'exclu[ds]|eligible') then 'exclusion' else 'negation' end
+        as kind
 from found;
 
 comment on view negated_phrases is

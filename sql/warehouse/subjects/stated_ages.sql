@@ -46,8 +46,8 @@ select
     doc_id,
     phrase,
     kind,
-    if(kind = 'maximum', 0, low) as from_years,
-    if(kind = 'minimum', 120, high) as to_years
+    case when kind = 'maximum' then 0 else low end as from_years,
+    case when kind = 'minimum' then 120 else high end as to_years
 from parts
 where low <= high and high <= 120;
 

@@ -30,11 +30,10 @@ where
         -- A "male" may be an animal that no list names, but hardly one of this age.
         or (ages.oldest >= 18 and stated_subjects.count_male + stated_subjects.count_female > 0)
     )
-    and if(
-        ages.is_covered,
-        documents.year is null or documents.year >= ages.first_year,
-        ages.is_exact and stated_subjects.count_age_words = 0
-    )
+    and case
+        when ages.is_covered then documents.year is null or documents.year >= ages.first_year
+        else ages.is_exact and stated_subjects.count_age_words = 0
+    end
 union all
 select
     doc_id,

@@ -36,9 +36,11 @@ select
                 '(\bold|\d|\bhealthy) ([\w-]+ ){0,2}((fe)?males?|(wo)?m[ae]n|boys?|girls?|lady)\b'
                 || '|male ([\w/-]+ ){0,3}(rats|mice|subjects|volunteers|participants)'
             )
-            then if(count_male > 0, 'male', 'female')
+            then case when count_male > 0 then 'male' else 'female' end
     end as only_sex,
-    not is_human_in_title and (is_animal_in_title and count_human <= 1 or count_animal > 1 and count_human = 0) as is_animals_only
+    not is_human_in_title
+    and ((is_animal_in_title and count_human <= 1) or (count_animal > 1 and count_human = 0))
+        as is_animals_only
 from counted
 inner join documents using (doc_id);
 

@@ -1,0 +1,110 @@
+"""What a text states of its subjects, and the scores that must agree with it."""
+
+import polars as pl
+import pytest
+from corpus import json_lines
+
+from citemesh.indexer.pipeline import Pipeline
+from citemesh.store.sealed import SealedDatabase
+
+AGES = {
+    "A 58-year-old male": ("age", 58, 58),
+    "A fifty-eight year old": ("age", 58, 58),
+    "Children aged 6\u201314 years": ("range", 6, 14),
+    "Aged 6 months to 5 years": ("range", 0.5, 5),
+    "They were 2 to 4 years of age": ("range", 2, 4),
+    "Mean age 54 ± 9 years (range 23-78)": ("range", 23, 78),
+    "The mean age was 61.5 ± 3 years": ("mean", 61.5, 61.5),
+    "Adults aged 65 years or older": ("minimum", 65, 120),
+    "Those under 5 years of age": ("maximum", 0, 5),
+    "A gestational age of 32 weeks, at an early stage 3": None,
+}
+TAGS = {
+    "A 58-year-old male presented with cough.": "+Male +Middle Aged -Female -Adult -Aged",
+    "An 87-year-old woman fell.": "+Female +Aged +Aged, 80 and over -Adult -Male",
+    "We enrolled 40 healthy men aged 20 to 50 years.": "+Male +Young Adult +Adult -Child -Female",
+    "Of 90 patients, 62% were men.": "",
+    "We studied 12 men and 9 women.": "",
+    "Newborn piglets were fed. The 3-day-old piglets grew.": "-Humans -Infant, Newborn",
+    "A 6-month-old male ferret was ill.": "+Male -Female",
+}
+NAMES = "(from age_groups union all by name from (values {}) as t (descriptor_ui, name))".format(
+    "('D008297', 'Male'), ('D005260', 'Female'), ('D006801', 'Humans')"
+)
+
+
+def test_ages_sex_species_and_exclusions(load, rows):
+    excluding = "Pregnant women were excluded. We enrolled adults without diabetes mellitus."
+    texts = [*AGES, *TAGS, excluding, "Patients were randomly assigned to aspirin."]
+    load(json_lines([{"pmid": n, "title": "T", "abstract": t} for n, t in enumerate(texts, 1)]))
+    ages = rows(
+        "select abstract, kind, from_years, to_years from stated_ages natural join documents"
+    )
+    found = {text: tuple(age) for text, *age in ages}
+    assert {text: found.get(text) for text in AGES} == AGES
+    verdicts = rows(
+        "select abstract, if(applies, '+', '-') || name from stated_check_tags "
+        f"join documents using (doc_id) join {NAMES} using (descriptor_ui)"
+    )
+    for text, listed in TAGS.items():
+        wanted = {*listed.replace(" +", "|+").replace(" -", "|-").split("|")} - {""}
+        stated = {verdict for abstract, verdict in verdicts if abstract == text}
+        assert stated >= wanted if wanted else not stated, text
+        assert "ferret" not in text or stated == wanted
+    assert rows("select kind, trim(phrase) from negated_phrases order by all") == [
+        ("exclusion", "pregnant women were excluded"),
+        ("negation", "without diabetes mellitus"),
+    ]
+    assert rows("from stated_study_types") == [(len(texts), "trial")]
+
+
+def built(relation, **tables):
+    given = {
+        name: pl.DataFrame(values, columns.split(), orient="row").to_arrow()
+        for name, (columns, values) in tables.items()
+    }
+    with SealedDatabase(Pipeline().graph({}), given) as sealed:
+        return sealed.query(f"select * exclude (doc_id) from {relation} order by all").rows()
+
+
+def test_scores_keep_to_their_bounds_and_to_the_more_specific_heading():
+    scores = [0.9, 0.2, 0.4, 0.6, 0.7, 0.8]
+    found = built(
+        "scores",
+        ranker_scores=("doc_id label_id score", [(1, *row) for row in enumerate(scores)]),
+        score_bounds=(
+            "doc_id label_id lowest highest",
+            [(1, 0, 0.0, 0.1), (1, 1, 0.85, 1.0), (1, 9, 0.85, 1.0)],
+        ),
+        narrower_finalists=("doc_id label_id narrower_id", [(1, 2, 3), (1, 4, 5)]),
+    )
+    expected = {0: 0.1, 1: 0.85, 2: 0.16, 3: 0.6, 4: 0.7, 5: 0.8, 9: 0.85}
+    assert dict(found) == pytest.approx(expected)
+
+
+def test_a_match_by_stem_alone_is_told_from_an_exact_one():
+    words = [(1, 1, "miners"), (1, 2, "tumours"), (1, 3, "acetylated")]
+    matches = [(1, 1, "Minerals"), (1, 1, "Miners"), (1, 2, "Tumors"), (1, 3, "Acetylation")]
+    names = [name for *_, name in matches]
+    assert built(
+        "stem_matches",
+        tokens=("doc_id position term", words),
+        descriptor_matches=(
+            "doc_id position descriptor_ui count_words part",
+            [(*match, 1, "title") for match in matches],
+        ),
+        labels=("label_id descriptor_ui", [*enumerate(names)]),
+        label_terms=("descriptor_ui term", [(name, name) for name in names]),
+    ) == [(0, True), (3, False)]
+
+
+def test_a_word_counts_as_excluded_only_if_every_use_is():
+    words = ["pregnant", "women", "excluded", "women", "diabetes"]
+    assert built(
+        "negated_stems",
+        tokens=("doc_id part term stem", [(1, "abstract", word, word) for word in words]),
+        negated_phrases=(
+            "doc_id kind phrase",
+            [(1, "exclusion", "pregnant women"), (1, "negation", "without diabetes")],
+        ),
+    ) == [("diabe", False), ("pregn", True)]
