@@ -12,13 +12,15 @@ from citemesh.scoring.metrics import reliability
 PRESET_BETAS = {"precision": 0.5, "balanced": 1.0, "recall": 2.0}
 
 
-def estimate_held_out(scored: pl.DataFrame, gold: pl.DataFrame) -> dict[str, Any]:
+def estimate_held_out(
+    scored: pl.DataFrame, gold: pl.DataFrame, doc_ids: pl.Series | None = None
+) -> dict[str, Any]:
     """Card entries from (doc_id, descriptor_ui, score) rows of documents that were not fitted.
 
     Each half of the documents is scored at the cut-off that the other half chose, so that the
-    estimate owes nothing to the choice.
+    estimate owes nothing to the choice. Give `doc_ids` if some documents have no gold row.
     """
-    doc_ids = gold["doc_id"].unique().sort()
+    doc_ids = (gold["doc_id"] if doc_ids is None else doc_ids).unique().sort()
     halves = pl.DataFrame(doc_ids).with_columns(half=pl.int_range(pl.len()) % 2)
     gold = gold.join(halves, on="doc_id")
     judged = judge(scored.join(halves, on="doc_id"), gold)

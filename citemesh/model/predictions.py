@@ -12,6 +12,16 @@ WARNINGS = {
     "unfamiliar": "the text is far from what the model was trained on",
 }
 
+# A major topic, a qualifier of a heading, a publication type or a supplementary concept.
+# `code` identifies it within its kind, even where no MeSH file has given it a `ui`.
+DETAILS = pl.Schema(
+    {
+        "doc_id": pl.Int64,
+        **dict.fromkeys(("kind", "descriptor_ui", "code", "ui", "name"), pl.String),
+        "score": pl.Float32,
+    }
+)
+
 _KEYS = ["doc_id", "descriptor_ui"]
 _SHOWN_SCORE = pl.col("score").cast(pl.Float64).round(4)
 

@@ -1,0 +1,20 @@
+-- One row per concept and spelling, in the order of the key of its rarest stem. So the few that
+-- a text may hold are found without reading the rest.
+create or replace table concept_phrases as
+with keys as (
+    select
+        word,
+        text_number(stem) as stem_key
+    from rarest_stems
+)
+
+select
+    keys.stem_key,
+    concept_spellings.concept_id,
+    concept_spellings.term,
+    concept_spellings.is_preferred,
+    concept_spellings.is_shortened
+from concept_spellings
+inner join rarest_words using (spelling_no)
+inner join keys using (word)
+order by keys.stem_key, concept_spellings.concept_id, concept_spellings.term;
