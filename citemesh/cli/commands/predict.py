@@ -1,6 +1,7 @@
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -28,7 +29,7 @@ from citemesh.cli.options import (
 from citemesh.cli.terminal import counted, notice, shown_progress
 from citemesh.runtime.errors import InputError
 from citemesh.writers.destination import format_for
-from citemesh.writers.formats import SUFFIXES, FormatName, Inputs, write_predictions
+from citemesh.writers.formats import REBUILDING, SUFFIXES, FormatName, Inputs, write_predictions
 
 if TYPE_CHECKING:
     from citemesh.model.choices import PredictOptions
@@ -73,12 +74,15 @@ def command(
     column: ColumnOption = None,
 ) -> None:
     """Suggest headings for files, a pasted text or warehouse documents."""
+    from citemesh.api.reviews import open_reviews
+    from citemesh.workflows.corrections import check_nothing_is_lost
+
     if [bool(paths), text is not None, where is not None].count(True) != 1:
         raise InputError("say what to index: give exactly one of files, --text and --where")
     if store_as is not None and (where is None or format_ or output):
         raise InputError("--store is for warehouse documents; give --where, and no other output")
     format_name = format_ or format_for(output, SUFFIXES)
-    if explain and format_name in ("ris", "medline", "bioasq"):
+    if explain and format_name in (*REBUILDING, "bioasq"):
         raise InputError(f"{format_name} has no place for reasons; leave out --explain")
     store = citemesh.open_warehouse(warehouse)
     trained = chosen_model(model, warehouse, contexts, cited_headings)
@@ -92,7 +96,7 @@ def command(
         "exclude_subtrees": exclude_subtree,
         "exclude_check_tags": exclude_check_tags,
         "explain": explain or format_name == "html",
-        "with_authors": format_name in ("ris", "medline"),
+        "with_authors": format_name in REBUILDING,
     }
     if store_as is not None:
         with shown_progress() as progress:
@@ -100,7 +104,10 @@ def command(
         print(f"Stored {counted(count, 'heading')}: from predictions where set_name = '{store_as}'")
         return
     notes: list[str] = []
-    inputs = Inputs(paths or (), read_options(sheet, column), notes.append)
+    vocabulary = partial(open_reviews(warehouse).vocabulary, trained)
+    inputs = Inputs(paths or (), read_options(sheet, column), notes.append, vocabulary)
+    if paths and not (format_name == "xlsx" and len(paths) == 1 and not paths[0].is_dir()):
+        notes += check_nothing_is_lost(paths, inputs.options, vocabulary)
     warnings: Counter[str] = Counter()
     with shown_progress() as progress:
         if paths:
