@@ -31,6 +31,7 @@ class IngestReport:
     rejections: list[str] = field(default_factory=list)  # Also kept in the table `rejections`.
     clashes: list[str] = field(default_factory=list)  # As in the view `clashes`. Nothing is lost.
     unresolved_headings: list[str] = field(default_factory=list)
+    vocabularies: list[str] = field(default_factory=list)  # Those in these files, other than MeSH.
 
 
 def ingest_into(
@@ -135,6 +136,8 @@ def _load(database: Database, units: Iterable[Unit], history: _History) -> Inges
     if database.value("select exists (from record_clashes)"):
         clashes = database.rows(sql_files.script("load/describe_clashes"), [paths_met])
         report.clashes = [line for (line,) in clashes]
+    met = database.rows(sql_files.script("load/describe_vocabularies"), [paths_met])
+    report.vocabularies = [name for (name,) in met]
     if database.value("select exists (from heading_names where descriptor_ui is null)"):
         unresolved = "select name from unresolved_headings order by count_documents desc, name"
         report.unresolved_headings = [name for (name,) in database.rows(unresolved)]

@@ -59,6 +59,8 @@ def conclude(report: IngestReport, warehouse: Path) -> None:
         items = [counted(report.counts[kind], kind.replace("_", " ")) for kind in kinds]
         files = counted(report.count_files, "file")
         print(f"Loaded {', '.join(items) or 'no records'} from {files} into {warehouse}")
+        if report.vocabularies:
+            print(f"Vocabulary: {', '.join(report.vocabularies)}")
         if names := report.unresolved_headings:
             notice(
                 f"{counted(len(names), 'heading name')} matched no descriptor "

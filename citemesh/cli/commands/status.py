@@ -12,6 +12,10 @@ def command(warehouse: WarehouseOption = None) -> None:
     status = store.status()
     print(store.path, end="\n\n")
     print_table(["holds", "count"], [(name.replace("_", " "), status[name]) for name in status])
+    vocabularies = store.sql("from vocabularies order by count_documents desc, vocabulary")
+    if set(vocabularies["vocabulary"]) - {"MeSH"}:
+        print()
+        print_table(["vocabulary", "concepts", "labelled documents"], vocabularies.rows())
     for relation, order in _LISTS.items():
         rows = store.sql(f"from {relation} order by {order}").drop("load_id", strict=False)
         if len(rows):

@@ -10,7 +10,9 @@ from citemesh.readers.tagged import split_before
 from citemesh.readers.text import head_text
 
 _STANZA = re.compile(r"\n\[(\w+)\]")
-_USED_LINE = re.compile(r"\n(id|name|is_a|xref|is_obsolete|(?:[a-z]+_)?synonym): *(.*)")
+_USED_LINE = re.compile(
+    r"\n(id|name|def|is_a|xref|is_obsolete|replaced_by|(?:[a-z]+_)?synonym): *(.*)"
+)
 _UNQUOTED = re.compile(r"(?:[^\\!{]++|\\.|\{(?![^{}]*=[^{}]*\}\s*(?:!|$)))*+")
 _SYNONYM = re.compile(r'"((?:[^"\\]++|\\.)*+)"([^\[{!]*)')
 _SCOPED_TYPE = re.compile(r'^synonymtypedef: *(\S+) +".*" +(EXACT|BROAD|NARROW|RELATED)', re.M)
@@ -52,13 +54,17 @@ def parse(chunk: Chunk, context: Context) -> Iterator[Concept | Rejection]:
 def _concept(
     source: str, scopes: dict[str, str], lines: list[tuple[str, str]], line: int
 ) -> Iterator[Concept | Rejection]:
-    single, terms, links = {}, [], []
+    single, terms, links, successors = {}, [], [], []
     for tag, value in lines:
         if tag == "xref":
             if found := _MESH_XREF.match(value):
                 links.append(Link("mapped_to", found[1].upper()))
         elif tag == "is_a":
             links += [Link("parent", parent) for parent in value.split()[:1]]
+        elif tag == "replaced_by":
+            successors += value.split()[:1]
+        elif tag == "def":
+            single[tag] = _unescaped(found[1]) if (found := _SYNONYM.match(value)) else ""
         elif not tag.endswith("synonym"):
             single[tag] = _unescaped(_UNQUOTED.match(value)[0])  # type: ignore[index]
         elif (found := _SYNONYM.match(value)) and (term := _unescaped(found[1])):
@@ -69,8 +75,13 @@ def _concept(
     if not single.get("id"):
         yield Rejection(f"line {line}", "the term has no id")
     # A term with no name only stands for one in another ontology.
-    elif single.get("name") and single.get("is_obsolete") != "true":
-        yield Concept(source, single["id"], single["name"], terms, links)
+    elif single.get("name"):
+        is_current = single.get("is_obsolete") != "true"
+        yield Concept(source, single["id"], single["name"], terms, links)._replace(
+            scope_note=single.get("def") or None,
+            is_current=is_current,
+            replaced_by=successors[0] if len(successors) == 1 and not is_current else None,
+        )
 
 
 def _unescaped(text: str) -> str:

@@ -13,7 +13,10 @@ union all
 select
     given.record_id,
     coalesce(heading_names.vocabulary, 'MeSH') as vocabulary,
-    if(heading_names.name is null, given.descriptor_ui, heading_names.descriptor_ui) as concept_id,
+    case
+        when heading_names.name is null then given.descriptor_ui
+        else heading_names.descriptor_ui
+    end as concept_id,
     coalesce(given.name, given.descriptor_ui) as name,
     given.is_major,
     given.qualifiers

@@ -1,0 +1,11 @@
+-- One row per vocabulary other than MeSH that these files define, or whose names they use.
+select distinct coalesce(defined.vocabulary, loads.vocabulary) as name
+from loads
+left join (
+    select distinct
+        load_id,
+        vocabulary
+    from loaded_concepts
+) as defined using (load_id)
+where loads.path in (select unnest($1::varchar[])) and name != 'MeSH'
+order by name;
