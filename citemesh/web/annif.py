@@ -7,7 +7,9 @@ from urllib.parse import parse_qsl
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 from pydantic import BaseModel, Field
 
+from citemesh.web.errors import NoProjectError
 from citemesh.web.problems import documented, json_reply
+from citemesh.web.projects import model_paths
 
 router = APIRouter(prefix="/v1", tags=["Annif"])
 
@@ -87,6 +89,16 @@ class DocumentResults(Results):
     document_id: str | None
 
 
+class Subject(BaseModel):
+    uri: str
+
+
+class IndexedDocument(BaseModel):
+    text: str = ""
+    metadata: dict[str, str] = {}
+    subjects: list[Subject] = []
+
+
 @router.get("/")
 async def show_info() -> Info:
     return Info(title="citemesh, with Annif's REST API", version=metadata.version("citemesh"))
@@ -140,6 +152,25 @@ async def suggest_batch(
     found = await _results(request, project_id, entries, choices)
     pairs = zip(body.documents, found, strict=True)
     return json_reply([{"results": hits, "document_id": each.document_id} for each, hits in pairs])
+
+
+@router.post("/projects/{project_id}/learn", status_code=204, responses=documented(404, 413))
+def learn(request: Request, project_id: str, documents: list[IndexedDocument]) -> None:
+    """Keep indexed texts for the next `citemesh train`. It needs `serve --allow-learn`."""
+    state = request.state
+    if project_id not in model_paths(state.settings):
+        raise NoProjectError(project_id)
+    if not state.settings.allow_learn:
+        raise HTTPException(403, "learning is off; start `citemesh serve` with --allow-learn")
+    given = [
+        {
+            "text": f"{each.metadata.get('title', '')}\n\n{each.text}".strip(),
+            "subjects": [subject.uri for subject in each.subjects],
+        }
+        for each in documents
+    ]
+    with state.batches.long_request():
+        state.batches.reviews.learn(state.batches.project(project_id), given)
 
 
 def _entry(text: str, title: str | None) -> str | dict[str, str]:

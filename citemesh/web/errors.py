@@ -12,12 +12,12 @@ _log = logging.getLogger(__name__)
 class NoProjectError(CitemeshError):
     """No model is served under that name."""
 
+    def __str__(self) -> str:
+        return f"Project '{self.args[0]}' not found"
+
 
 class BusyError(CitemeshError):
     """The queue is full."""
-
-
-ERROR_STATUSES: dict[type[Exception], int] = {NoProjectError: 404, BusyError: 429}
 
 
 def reported(error: Exception) -> CitemeshError:

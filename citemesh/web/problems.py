@@ -10,8 +10,9 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ValidationError
 from starlette.exceptions import HTTPException
 
+from citemesh.api.reviews import ConflictError, NotFoundError
 from citemesh.runtime.errors import CitemeshError, InputError
-from citemesh.web.errors import ERROR_STATUSES
+from citemesh.web.errors import BusyError, NoProjectError
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -33,9 +34,11 @@ def json_reply(
     return Response(json.dumps(content, separators=(",", ":")), status, headers, media_type)
 
 
-def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
+def problem(
+    status: int, detail: str, headers: Mapping[str, str] | None = None, **more: object
+) -> Response:
     content = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail)
-    return json_reply(content.model_dump(), status, headers, MEDIA_TYPE)
+    return json_reply(content.model_dump() | more, status, headers, MEDIA_TYPE)
 
 
 def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
@@ -51,9 +54,13 @@ async def reply_to(_: Request, error: Exception) -> Response:
         case RequestValidationError() | ValidationError():
             first = error.errors()[0]
             return problem(400, f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
-    statuses = {**ERROR_STATUSES, InputError: 400}
-    status = next((code for kind, code in statuses.items() if isinstance(error, kind)), 503)
-    return problem(status, str(error), {"Retry-After": "1"} if status == 429 else None)
+        case NoProjectError() | NotFoundError():
+            return problem(404, str(error))
+        case ConflictError():
+            return problem(409, str(error), record=error.record)
+        case BusyError():
+            return problem(429, str(error), {"Retry-After": "1"})
+    return problem(400 if isinstance(error, InputError) else 503, str(error))
 
 
 HANDLERS: dict[Any, Any] = dict.fromkeys(

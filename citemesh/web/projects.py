@@ -48,6 +48,11 @@ def model_paths(settings: Settings) -> dict[str, Path]:
     return {project_id_of(path): path for path in settings.models or filter(has_model, beside)}
 
 
+def model_stamp(path: Path) -> object:
+    """It changes when the model is trained again."""
+    return _stamp(path / "card.json" if path.is_dir() else path)
+
+
 class Projects:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
@@ -70,7 +75,7 @@ class Projects:
             _warn(self._refresh())  # Another worker may have listed it already.
         if project := self._loaded.get(project_id):
             return project
-        raise NoProjectError(f"Project '{project_id}' not found")
+        raise NoProjectError(project_id)
 
     def _watch(self) -> None:
         warehouse = self._settings.warehouse
@@ -97,7 +102,7 @@ class Projects:
                 del self._stamps[project_id]
                 self._loaded.pop(project_id, None)
             for project_id, path in paths.items():
-                stamp = _stamp(path / "card.json" if path.is_dir() else path)
+                stamp = model_stamp(path)
                 if self._stamps.get(project_id, False) != stamp:
                     try:
                         self._loaded[project_id] = _warm(

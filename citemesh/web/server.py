@@ -9,6 +9,7 @@ import uvicorn
 
 from citemesh.runtime.errors import InputError
 from citemesh.web.app import build_app
+from citemesh.web.batches import Batches
 from citemesh.web.dispatch import Dispatcher
 from citemesh.web.settings import Settings
 
@@ -20,10 +21,12 @@ def serve(settings: Settings, port: int, announce: Callable[[str], None]) -> Non
     with (
         _listening(settings.host, port) as listener,
         contextlib.closing(Dispatcher(settings)) as dispatcher,
+        contextlib.closing(Batches(settings)) as batches,
     ):
         dispatcher.start()
+        batches.resume()
         config = uvicorn.Config(
-            build_app(settings, dispatcher),
+            build_app(settings, dispatcher, batches),
             access_log=False,  # An address can hold what a user searched for.
             log_level="warning",
             server_header=False,

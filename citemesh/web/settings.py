@@ -11,6 +11,7 @@ UPLOAD_BYTES = 256 << 20
 REQUEST_RECORDS = 256
 QUEUE_RECORDS = 1024
 QUEUE_BYTES = 32 << 20
+LONG_REQUESTS = 8  # Uploads, exports and calls of `learn`, at one time.
 SHORTEST_TOKEN = 16
 
 
