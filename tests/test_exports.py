@@ -112,6 +112,8 @@ def test_a_record_with_only_an_odd_id_is_rejected(write):
     [
         "Title Primary\tLinks\nGout\thttps://example.org/a ; https://pubmed.gov/71\n",
         "display_name,publication_year,ids.pmid\nGout,2020,https://pubmed.gov/71\n",
+        "Title,URL,URL\nGout,https://pubmed.gov/71,https://example.org/a\n",
+        "TY  - JOUR\n\x1b[1mTI  - Gout\x1b[0m\nPM  - 71\nER  - \n",
         '{"title": "Gout", "externalIds": {"PubMed": "71"}}',
         "71|t|Gout\n71|a|\n71\t0\t4\tGout\tDisease\tD900001\n",
     ],
@@ -220,6 +222,7 @@ def test_only_a_cut_file_is_to_be_downloaded_again(write):
     assert "download" in fault(write("a.xml", pubmed(1)[:-30]))
     assert "line 4" in (message := fault(write("a.xml", pubmed(1, "R & D"))))
     assert "download" not in message
+    assert "download" not in fault(write("a.json", '[{"title": "Gout", "year": }]'))
 
 
 def test_a_placeholder_gives_way_to_the_original_title(write):

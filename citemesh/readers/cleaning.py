@@ -57,7 +57,7 @@ _FEWEST_PLAIN_WORDS = 4
 _LEGAL = re.compile(
     r"©|\(c\)|right|licen[cs]|permi[st]|publi[sc]|article|abstract|warrant|re-?use", re.IGNORECASE
 )
-# A notice that text may follow, as in Scopus. It ends at the last full stop among the publisher's names.
+# A notice that text may follow. It ends at the last full stop among the publisher's names.
 _NAMED_NOTICE = re.compile(
     rf"(?:Copyright:? ?{_SIGN}?|{_SIGN}) ?(?:(?:The )?Author\(?s?\)? )?{_YEAR}\b"
     r"(?:(?:[ ,.&()/-]|[A-Z]\w*+|(?:by|the|of|and|for|on behalf|et al|s|licensee|part|"
@@ -93,6 +93,11 @@ def is_placeholder(text: str) -> bool:
 def without_markup(text: str) -> str:
     """Blank lines stand where tags ended a paragraph."""
     return _without_tags(_unescaped(text))
+
+
+def without_colours(text: str) -> str:
+    """Lines copied from a terminal may begin with a colour's code, which would hide their tag."""
+    return re.sub(r"\x1b\[[\d;]*m", "", text)
 
 
 def _without_tags(text: str) -> str:

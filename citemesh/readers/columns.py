@@ -114,9 +114,9 @@ def find_places(names: Sequence[object], chosen: Chosen) -> Places:
             places[field] = found
     taken = {place for found in places.values() for place in found}
     free = {name: place for place, name in reversed([*enumerate(plain)]) if place not in taken}
-    for name, companions in _ONLY_BESIDE.items():
+    for vague, companions in _ONLY_BESIDE.items():
         if companions.isdisjoint(plain):
-            free.pop(name, None)
+            free.pop(vague, None)
     # Who says where the abstract is, or that there is none, wants no other text in its place.
     settled = {*chosen, "body"} if "abstract" in chosen else {*chosen}
     for field, candidates in _PLAIN_NAMES.items():

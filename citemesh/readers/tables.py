@@ -238,7 +238,7 @@ def _checked(
         (place, other)
         for field, (place, *_) in places.items()
         for other, name in enumerate(names)
-        if name == names[place] and other != place and field not in chosen
+        if name == names[place] and other != place and field not in (*chosen, "links")
     ]
     for number, batch in enumerate(batched(rows, _CHECKED_ROWS, strict=False)):
         sample = [cells for _, cells in batch]

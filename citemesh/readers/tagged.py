@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import IO
 
 from citemesh.readers import limits
+from citemesh.readers.cleaning import without_colours
 from citemesh.readers.fields import overridden
 from citemesh.readers.format import CHUNK_BYTES, Chunk, ReadOptions
 from citemesh.readers.items import Record
@@ -33,7 +34,7 @@ def tagged_records(
 
     `tag_line` matches from a line break to the start of a value.
     """
-    text = "\n" + chunk.content.replace("\ufeff", "").replace("\xa0", " ")
+    text = "\n" + without_colours(chunk.content).replace("\ufeff", "").replace("\xa0", " ")
     # A word processor turns the hyphen after a tag into a dash.
     before, *pieces = tag_line.split(re.sub(r"(\n[A-Z][A-Z\d ]{3})[\u2013\u2014]", r"\1-", text))
     line = start = chunk.first_line + before.count("\n")

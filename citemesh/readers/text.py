@@ -53,7 +53,7 @@ class _NonClosingReader(io.BufferedReader):
 
 
 def as_text(stream: IO[bytes]) -> IO[str]:
-    buffered = _NonClosingReader(stream, _SAMPLE_BYTES)
+    buffered = _NonClosingReader(stream, _SAMPLE_BYTES)  # type: ignore[arg-type]
     sample = buffered.peek()
     is_all = len(sample) < _SAMPLE_BYTES
     return io.TextIOWrapper(buffered, _encoding(sample if is_all else _whole_characters(sample)))

@@ -120,7 +120,8 @@ class _StreamedJson:
         return bool(more)
 
     def _malformed(self, cause: str) -> InputError:
-        if "Unterminated" in cause or len(self._text[self._at :].strip()) < 16:
+        rest = self._text[self._at :].strip()
+        if "Unterminated" in cause or (len(rest) < 16 and not rest.endswith(("}", "]"))):
             return InputError(
                 f"the JSON is cut short at line {self._line} ({cause}); export or download it again"
             )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import IO
 
+from citemesh.readers.cleaning import without_colours
 from citemesh.readers.format import Chunk, Context, Format
 from citemesh.readers.identifiers import parse_pmid
 from citemesh.readers.items import Record, plain_sections
@@ -12,10 +13,11 @@ from citemesh.readers.text import head_text, in_chunks, lines_of
 from citemesh.runtime.errors import InputError
 
 _TEXT_LINE = re.compile(r"\ufeff?([^\s|]+)\|([ta])\|(.*)")
+_FIRST_LINES = re.compile(r"(?:^|[\r\n])([^\s|]+)\|t\|[^\r\n]*\s+\1\|a\|")
 
 
 def recognises(head: bytes, context: Context) -> bool:
-    return bool(re.search(r"(?:^|[\r\n])([^\s|]+)\|t\|[^\r\n]*\s+\1\|a\|", head_text(head)[:3000]))
+    return bool(_FIRST_LINES.search(without_colours(head_text(head)[:3000])))
 
 
 def split(stream: IO[bytes], context: Context) -> Iterator[Chunk]:
@@ -29,7 +31,7 @@ def split(stream: IO[bytes], context: Context) -> Iterator[Chunk]:
 def _text_lines(stream: IO[bytes]) -> Iterator[re.Match[str]]:
     found = None
     for number, line in enumerate(lines_of(stream), 1):
-        if text_line := _TEXT_LINE.match(line):
+        if text_line := _TEXT_LINE.match(without_colours(line)):
             yield (found := text_line)
         elif found and "\t" not in line and line.strip("` \n"):
             raise InputError(f"line {number} is no title, abstract or annotation; correct it")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import IO
 
 from citemesh.readers import identifiers
+from citemesh.readers.cleaning import without_colours
 from citemesh.readers.fields import Fields, build_record
 from citemesh.readers.format import Chunk, Context, Format
 from citemesh.readers.items import Record
@@ -38,7 +39,7 @@ _OVID_MEDLINE = re.compile(r"ovid medline", re.IGNORECASE)
 
 
 def recognises(head: bytes, context: Context) -> bool:
-    return bool(_FIRST_LINES.search(head_text(head)[:2000]))
+    return bool(_FIRST_LINES.search(without_colours(head_text(head)[:2000])))
 
 
 def split(stream: IO[bytes], context: Context) -> Iterator[Chunk]:
