@@ -30,6 +30,7 @@ COLUMN_NAMES = {
     "publication date, pub date, date published, date",
     "mesh": "mesh, mesh terms, mesh headings, mesh descriptors, mesh ids, mesh ui, mesh uis, "
     "mesh major, mesh subject headings, mesh heading list, mesh term, mesh heading, mh",
+    "subjects": "subject uris, subjects",  # From any vocabulary, under Annif's names.
     "references": "references, cited pmids, reference pmids",
     "authors": "authors, author, author names, authors primary, au, author string, "
     "authorships.author.display_name",
@@ -46,6 +47,7 @@ _JOINABLE_FIELDS = (
     "abstract",
     "body",
     "mesh",
+    "subjects",
     "references",
     "authors",
     "publication_types",
@@ -62,6 +64,7 @@ _VAGUE_NAMES = {"publicationtitle", "pubmed", "pmc", "pm", "displayname", "publi
 # These mean anything at all, except among one exporter's other columns.
 _ONLY_BESIDE = {
     "pm": {"ti", "ut"},
+    "subjects": {"text", "documentid"},
     "t1": {"ty"},
     "n2": {"ty"},
     "displayname": {"publicationyear"},
@@ -73,6 +76,10 @@ Places = dict[str, list[int]]  # From a field to the positions of its columns.
 
 class Alternatives(list[int]):
     """Positions of which each row's first filled one is read, rather than all joined."""
+
+
+class WholeText(list[int]):
+    """The position of a record's only text, which is a title if it is short."""
 
 
 def is_empty(value: object) -> bool:
@@ -125,6 +132,8 @@ def find_places(names: Sequence[object], chosen: Chosen) -> Places:
     for field in places.keys() - settled - {"id"}:  # Two columns of ids may each count from 1.
         if others := [free[n] for n in _PLAIN_NAMES[field] if n in free and n not in _VAGUE_NAMES]:
             places[field] = (list if field == "links" else Alternatives)(places[field] + others)
+    if "title" not in places and [plain[n] for n in places.get("abstract", ())] == ["text"]:
+        places["abstract"] = WholeText(places["abstract"])
     return places
 
 

@@ -7,7 +7,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from citemesh.readers import identifiers
-from citemesh.readers.columns import Alternatives, Places, find_places, is_empty, plain_name
+from citemesh.readers.columns import (
+    Alternatives,
+    Places,
+    WholeText,
+    find_places,
+    is_empty,
+    plain_name,
+)
 from citemesh.readers.items import (
     Author,
     Heading,
@@ -41,8 +48,14 @@ def fields_at(places: Places, values: Sequence[Any]) -> Fields:
         given = [values[place] for place in found]
         if isinstance(found, Alternatives):
             given = [next((value for value in given if not is_empty(value)), given[0])]
+        if isinstance(found, WholeText) and _is_title(given[0]):
+            fields["title"], given = given, []
         fields[field] = given
     return fields
+
+
+def _is_title(text: Any) -> bool:
+    return isinstance(text, str) and len(text) <= _LONGEST_TITLE and "\n" not in text.strip()
 
 
 def record_from_fields(entry: Mapping[str, Any], with_labels: bool) -> Record:
@@ -56,6 +69,7 @@ def build_record(
     """An id that is not one is an error, unless `faults` is given to take note of it."""
     journal = tidy(_joined(fields, "journal")) or None
     links = [link for link in _flat(fields.get("links", ())) if isinstance(link, str)]
+    labels = _entries(fields, "mesh") + _entries(fields, "subjects") if with_labels else []
     pmid, pmcid, doi = identifiers.find_ids(links) if links else (None, None, None)
     return Record(
         source_kind="other",
@@ -68,7 +82,7 @@ def build_record(
         journal=journal,
         journal_id=journal if journal and _NLM_JOURNAL_ID.fullmatch(journal) else None,
         indexing_method=tidy(_joined(fields, "indexing_method")).capitalize() or None,
-        headings=[*map(_heading, _entries(fields, "mesh"))] if with_labels else (),
+        headings=[*map(_heading, labels)],
         authors=_authors(_entries(fields, "authors")),
         publication_types=[tidy(cell_text(e)) for e in _entries(fields, "publication_types")],
         reference_list=[*map(_reference, _entries(fields, "references"))],
@@ -86,7 +100,8 @@ def overridden(
         for section in (other if part in chosen else record).sections
         if section.part == part
     ]
-    renamed = {"id": "own_id", "mesh": "headings", "references": "reference_list"}
+    renamed = {"id": "own_id", "references": "reference_list"}
+    renamed |= dict.fromkeys(("mesh", "subjects"), "headings")
     names = [renamed.get(name, name) for name in chosen if name not in (*_PARTS, "links")]
     if "links" in chosen:
         names += [name for name in ("pmid", "pmcid", "doi") if getattr(other, name)]

@@ -20,6 +20,7 @@ from citemesh.readers.format import Chunk, Context, Format, ReadOptions
 from citemesh.readers.formats import detect_format
 from citemesh.readers.items import Record, Rejection
 from citemesh.readers.sources import Source, decompressed, explained_damage
+from citemesh.readers.subject_files import with_subject_files
 from citemesh.readers.text import in_chunks
 from citemesh.runtime.errors import InputError
 from citemesh.runtime.progress import Progress
@@ -70,7 +71,7 @@ def read_units(
     def is_small(entry: Source | Damaged) -> bool:
         return isinstance(entry, Damaged) or entry.size < _SMALL_FILE_BYTES
 
-    for are_small, run in groupby(unpacked(sources), is_small):
+    for are_small, run in groupby(with_subject_files(unpacked(sources)), is_small):
         for first in run:
             entries = chain([first], islice(run, _UNIT_FILES - 1 if are_small else 0))  # noqa: B031
             unit = Unit()
