@@ -1,4 +1,5 @@
 import shlex
+import shutil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -7,6 +8,8 @@ from corpus import json_lines, labelled_records, mesh_xml
 
 import citemesh
 from citemesh.cli import main
+from citemesh.store import warehouse_file
+from citemesh.store.database import Database
 
 pytest_plugins = ["fake_services"]  # Keeps every test off the network.
 
@@ -18,6 +21,26 @@ def isolated(tmp_path, monkeypatch):
     """No test may touch the user's own warehouse."""
     monkeypatch.setenv("CITEMESH_WAREHOUSE", str(tmp_path / "citemesh.duckdb"))
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def empty_warehouse(tmp_path_factory):
+    path = tmp_path_factory.mktemp("empty") / "citemesh.duckdb"
+    with Database(path) as database:
+        warehouse_file.install(database)
+    return path
+
+
+@pytest.fixture(autouse=True)
+def copied_warehouses(empty_warehouse, monkeypatch, request):
+    """Creating the views would take longer than most tests. Those of crashes do create them."""
+    create = warehouse_file._create
+    if request.module.__name__ not in ("test_reliability", "test_migrations"):
+        monkeypatch.setattr(
+            warehouse_file,
+            "_create",
+            lambda path: create(path) or shutil.copy(empty_warehouse, path),
+        )
 
 
 @pytest.fixture(scope="session")
