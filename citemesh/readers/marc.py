@@ -108,7 +108,8 @@ def _record(marc: pymarc.Record) -> Record:
     fields: Fields = {
         "id": [next((field.value() for field in marc.get_fields("001")), "")],
         "pmid": [identifiers.parse_pmid(ids.get("pmid"))],
-        "doi": [ids.get("doi") or next((link for link in links if "doi.org/" in link), "")],
+        "doi": [ids.get("doi")],
+        "links": [links],
         "title": titles[:1],
         # A book's table of contents is the next best thing to a summary.
         "abstract": in_english(summaries) or values("505", "at"),

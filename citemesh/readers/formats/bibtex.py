@@ -1,6 +1,5 @@
 """BibTeX and BibLaTeX, as reference managers and publishers export them."""
 
-import io
 import logging
 import re
 from collections.abc import Iterator
@@ -12,13 +11,12 @@ from citemesh.readers.fields import Fields, build_record
 from citemesh.readers.format import Chunk, Context, Format
 from citemesh.readers.items import Author, Record, Rejection
 from citemesh.readers.tagged import as_chosen
-from citemesh.readers.text import as_text, head_text
+from citemesh.readers.text import decoded, head_text
 
 _ENTRY = re.compile(r"^[ \t]*@[a-zA-Z]+\s*[{(][^,{}\n]*,\s*[\w-]+\s*=", re.MULTILINE)
 _LATEX = re.compile(r"[\\{}~$]|--|``")
 # Exporters leave these unescaped, and LaTeX would drop them, or all that follows a "%".
 _BARE_SIGN = re.compile(r"(?<!\\)[%&#]|(?<!\S)~(?=\d)")
-_PMID_NOTE = re.compile(r"(?:\bPMID:?\s*|pubmed\.ncbi\.nlm\.nih\.gov/|/pubmed/)(\d+)")
 
 
 def recognises(head: bytes, context: Context) -> bool:
@@ -42,7 +40,7 @@ def parse(chunk: Chunk, context: Context) -> Iterator[Record | Rejection]:
 
     for name in ("bibtexparser", "pylatexenc"):  # What fails is reported below.
         logging.getLogger(name).setLevel(logging.CRITICAL)
-    library = bibtexparser.parse_string(as_text(io.BytesIO(chunk.content)).read())
+    library = bibtexparser.parse_string(decoded(chunk.content))
     strings = {string.key: string.value for string in library.strings}
     for block in library.blocks:
         if isinstance(block, model.DuplicateBlockKeyBlock | model.DuplicateFieldKeyBlock):
@@ -75,13 +73,12 @@ def _record(key: str, tags: dict[str, list[str]]) -> Record:
     pmid = literal("PMID", "PUBMED_ID", "PUBMED-ID", "PUBMED", "PUBMEDID")
     if not pmid and literal("EPRINTTYPE").lower() in ("pubmed", "pmid"):
         pmid = literal("EPRINT")
-    if not pmid and (found := _PMID_NOTE.search(f"{first('NOTE')} {first('URL')}")):
-        pmid = found[1]
     fields: Fields = {
         "id": [key],
         "pmid": [identifiers.parse_pmid(pmid)],
         "pmcid": [identifiers.parse_pmcid(literal("PMCID", "PMC"))],
-        "doi": [literal("DOI") or (literal("URL") if "doi.org/" in first("URL") else "")],
+        "doi": [literal("DOI")],
+        "links": [[literal("URL"), literal("NOTE")]],
         "title": [": ".join(filter(None, (_plain(first("TITLE")), _plain(first("SUBTITLE")))))],
         "abstract": [_plain(first("ABSTRACT", "ABSTRACTNOTE"))],
         "journal": [_plain(first("JOURNAL", "JOURNALTITLE"))],

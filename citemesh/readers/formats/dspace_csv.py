@@ -30,7 +30,7 @@ def split(stream: IO[bytes], context: Context) -> Iterator[Chunk]:
     found = _TITLE_COLUMN.search(first)
     delimiter = (found and (found[1] or found[2])) or ","
     _, header = next(grids.delimited_rows([first], delimiter))
-    names = [name.strip().lower() for name in header]
+    names = [name.strip() for name in header]
 
     def entries() -> Iterator[list[tuple[str, str]]]:
         for number, cells in grids.filled(grids.delimited_rows(lines, delimiter)):
@@ -48,12 +48,13 @@ def split(stream: IO[bytes], context: Context) -> Iterator[Chunk]:
 def parse(chunk: Chunk, context: Context) -> Iterator[Record]:
     for row in chunk.content:
         statements = [
-            Statement(column[1], column[2] or "", _AUTHORITY.sub("", value.strip()))
+            Statement(column[1].lower(), column[2] or "", _AUTHORITY.sub("", value.strip()))
             for name, cell in row
             if (column := _COLUMN.fullmatch(name))
             for value in cell.split("||")
         ]
-        own_id = dict(row).get("id", "").strip("+ ")  # "+" stands for an item yet to be made.
+        # The id "+" stands for an item yet to be made.
+        own_id = next((cell.strip("+ ") for name, cell in row if name.lower() == "id"), "")
         yield record_from_statements(own_id, statements, context.options)
 
 
