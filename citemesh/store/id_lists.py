@@ -4,9 +4,10 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from urllib.parse import unquote
 
 from citemesh.readers.identifiers import parse_doi, parse_pmcid, parse_pmid
+from citemesh.readers.sources import explained_damage
+from citemesh.readers.text import decoded
 from citemesh.runtime.errors import InputError
 from citemesh.store.articles import Article
 
@@ -25,9 +26,9 @@ def parse_ids(texts: Iterable[str | int]) -> list[Article]:
 def read_ids(path: Path) -> list[Article]:
     """A bare list, or a table with a column of ids, such as PubMed's CSV export."""
     content = path.expanduser().read_bytes()
-    encoding = "utf-16" if content.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
-    lines = content.decode(encoding, "replace").splitlines()
     try:
+        with explained_damage():
+            lines = decoded(content).splitlines()
         for start, line in enumerate(lines[:_HEADER_LINES]):
             delimiter = max(",;\t", key=line.count)
             names = (re.sub(r"[\W_]", "", name).lower() for name in line.split(delimiter))
@@ -56,7 +57,7 @@ def _table_ids(rows: Iterator[list[str]]) -> Iterator[Article]:
 
 
 def _article(text: str) -> Article:
-    if doi := parse_doi(unquote(text) if "://" in text else text):
+    if doi := parse_doi(text):
         return Article(doi=doi)
     if "pmc" in text.lower() and (pmcid := parse_pmcid(text)):
         return Article(pmcid=pmcid)
