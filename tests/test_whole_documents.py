@@ -11,6 +11,7 @@ from reading import fault, read
 from reportlab.pdfgen.canvas import Canvas
 
 from benchmarks.typesetting import Layout, as_pdf, as_text, as_word
+from citemesh.api.records import records_from
 from citemesh.readers.items import MARKER_END, MARKER_START
 from citemesh.readers.whole import limits
 from citemesh.readers.whole.division import divided_text, is_whole_document
@@ -84,14 +85,17 @@ def saved(folder, name, content):
 
 @pytest.mark.parametrize("name", FILES)
 def test_a_thesis_is_divided_alike_in_every_form(tmp_path, name):
-    content = FILES[name](THESIS)
-    if name.endswith(".txt"):
-        sections = [section._asdict() for section in divided_text(content.decode())]
-    else:
-        (record,) = read(saved(tmp_path, name, content))
-        sections = record["sections"]
+    sections = read(saved(tmp_path, name, FILES[name](THESIS)))[0]["sections"]
     assert parts(sections) == [TITLE, ABSTRACT, BODY]
     assert [section["path"][0] for section in sections[2:]] == [*SECTIONS]
+
+
+def test_a_program_may_give_a_whole_paper_in_any_field():
+    text = text_of(THESIS)
+    given = [text, {"text": text}, {"body": text}, {"title": TITLE, "abstract": text}]
+    given.append({"title": TITLE, "abstract": ABSTRACT, "body": text})
+    for record in records_from(given):
+        assert parts(record.sections) == [TITLE, ABSTRACT, BODY]
 
 
 STRUCTURED = [

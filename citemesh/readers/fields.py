@@ -27,6 +27,7 @@ from citemesh.readers.items import (
 from citemesh.readers.labels import URI_START, parse_heading, parse_label_id
 from citemesh.readers.names import parse_author, split_authors
 from citemesh.readers.text import decoded
+from citemesh.readers.whole.division import divided_text, is_whole_document
 from citemesh.runtime.errors import InputError
 
 _LONGEST_TITLE = 300
@@ -110,6 +111,8 @@ def overridden(
 
 def record_from_text(text: str) -> Record:
     """Pasted text. Its first line is the title, unless it runs on into the second."""
+    if is_whole_document(text):
+        return Record("other", divided_text(text))
     first, _, rest = text.strip().partition("\n")
     if len(first) > _LONGEST_TITLE or rest[:1].islower():
         first, rest = "", text
@@ -133,9 +136,13 @@ def _sections(fields: Mapping[str, Sequence[Any]]) -> list[Section]:
     title, abstract = _joined(fields, "title"), _joined(fields, "abstract")
     body = "\n\n".join(text for value in fields.get("body", ()) for text in _body_texts(value))
     if len(body.split(maxsplit=_FEWEST_BODY_WORDS)) < _FEWEST_BODY_WORDS:
-        return plain_sections(title, abstract)
-    if not abstract:  # Models read the abstract, so the only text must stand there.
-        return plain_sections(title, body)
+        body = ""
+    if is_whole_document(abstract, is_called_abstract=True):
+        return [*divided_text(f"{abstract}\n\n{body}", title)]
+    if is_whole_document(body):
+        return [*divided_text(body, title, abstract)]
+    if not (abstract and body):  # Models read the abstract, so the only text must stand there.
+        return plain_sections(title, abstract or body)
     sections = [section._replace(part="body") for section in plain_sections(None, body)]
     return plain_sections(title, abstract) + sections
 

@@ -56,12 +56,13 @@ def recognises(head: bytes, context: Context) -> bool:
 
 
 def parse(chunk: Chunk, context: Context) -> Iterator[Record]:
-    text = "\n".join(decoded(chunk.content).splitlines()).strip()
+    text = re.sub(r"\r\n?|[\v\x85\u2028\u2029]", "\n", decoded(chunk.content)).strip()
     start = text[:20_000]
     for pattern, fault in _OTHER_THINGS.items():
         if re.search(pattern, start):
             raise InputError(fault)
-    if 2 * sum(map(str.isalpha, start)) < len("".join(start.split())):
+    # Dots may lead from a table of contents to its page numbers.
+    if 2 * sum(map(str.isalpha, start)) < len(re.sub(r"(?:\. ?){3,}|\s+", "", start)):
         raise InputError("it is mostly digits and signs, not prose; if a table, name it .csv")
     own_id = PurePath(context.file_name.removesuffix(".gz")).stem if context.suffix else None
     yield record_from_text(text)._replace(own_id=own_id)

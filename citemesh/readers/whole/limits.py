@@ -12,6 +12,11 @@ CHARACTERS = 10_000_000
 
 
 def whole_document(stream: IO[bytes], context: Context) -> Iterator[Chunk]:
+    if not context.may_be_prose and context.suffix in (".pdf", ".docx"):
+        raise InputError(
+            "beside an article's XML, this is taken for a copy or a supplement; "
+            "if it is an article of its own, name it on the command line"
+        )
     content = stream.read(FILE_BYTES + 1)
     if len(content) > FILE_BYTES:
         raise InputError(
