@@ -60,6 +60,7 @@ _ARGUMENTS = {
     "chosen_documents": "'chosen'",
     "word": "'insulin'",
     "width": "40",
+    "roll_up": "false",
     "with_citations": "true",
     "expansion": "'single'",
     "relations": "['synonym']",
