@@ -19,7 +19,10 @@ _PMCID = re.compile(
     r"(?:.*/)?(?:pmc(?:id)?[\s:]*+)*+(\d+)(?:\.\d+)?(?:[/.,;]| ?\[pmc(?:id)?\])?", re.IGNORECASE
 )
 _DOI = re.compile(r"10\.\d+(?:\.\d+)*/\S+")
-_is_plain_doi = re.compile(r"10\.\d+/(?!10\.)[a-z\d._-]*[a-z\d]").fullmatch
+# Nearly all are, and need no mending.
+_is_plain_doi = re.compile(
+    r"10\.[0-9]+/(?!10\.)[a-z0-9._/-]++(?:\([0-9]+\)[a-z0-9._-]++)?(?<![./])"
+).fullmatch
 _REPEATED_PREFIX = re.compile(r"\A(10\.\d+/)\1+")
 # A DOI may hold almost any sign, so it ends early only where something else clearly begins.
 _AFTER_DOI = re.compile(
@@ -66,7 +69,7 @@ def parse_pmcid(text: str | None) -> str | None:
 
 
 def parse_doi(text: str | None) -> str | None:
-    if not text:
+    if not text or "10." not in text:
         return None
     text = text.lower()
     if _is_plain_doi(text):

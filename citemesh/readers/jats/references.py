@@ -38,14 +38,15 @@ class Bibliography:
         ] or [element]
         entry, first = len(self.entries), len(self.references) + 1
         references = [*map(_reference, works)]
-        if len(works) == 2 and works[0].tag != works[1].tag and _are_one(*references):
+        is_one = len(works) == 2 and works[0].tag != works[1].tag and _are_one(*references)
+        if is_one:
             printed_first = references if works[0].tag == "mixed-citation" else references[::-1]
             references = [Reference(*(a or b for a, b in zip(*printed_first, strict=True)))]
         self.references += references
-        places = tuple(range(first, first + len(references)))
-        for number, work in enumerate(works):
+        for place, work in enumerate(works, first):
             if work_id := work.get("id"):
-                self.targets[work_id] = Target(entry, (places[min(number, len(places) - 1)],))
+                self.targets[work_id] = Target(entry, (first if is_one else place,))
+        places = tuple(range(first, first + len(references)))
         self.entries.append(Target(entry, places))
         if entry_id := element.get("id"):
             self.targets[entry_id] = self.entries[-1]
@@ -62,6 +63,7 @@ def _are_one(first: Reference, second: Reference) -> bool:
 
 def _reference(work: Element) -> Reference:
     found: dict[str, str | None] = {}
+    named: dict[str, Element] = {}
     for field in work.iter(_FIELDS):
         tag = field.tag
         if tag == "pub-id" or tag == "object-id":
@@ -69,16 +71,17 @@ def _reference(work: Element) -> Reference:
         elif tag == "ext-link" or tag == "uri":
             address = unquote(field.get(_HREF) or field.text or "")
             found.setdefault(_linked_id_type(field.get("ext-link-type", ""), address), address)
-        elif tag not in found:
-            found[tag] = text_of(field)
-    title = found.get("article-title") or None
+        elif tag not in named:
+            named[tag] = field
+    title = text_of(named.get("article-title")) or None
     if work.tag == "citation-alternatives":
         work = next(work.iterchildren("mixed-citation"), work)
-    if work.tag == "mixed-citation" or "year" not in found:
+    if work.tag == "mixed-citation" or "year" not in named:
         citation = tidy(etree.tostring(work, method="text", encoding=str, with_tail=False))
     else:  # The fields have no punctuation between them, so a short form is made.
         author = text_of(next(work.iter("surname", "collab"), None))
-        citation = ". ".join(filter(None, (author, found["year"], title, found.get("source"))))
+        year, source = text_of(named["year"]), text_of(named.get("source"))
+        citation = ". ".join(filter(None, (author, year, title, source)))
     pmid = parse_pmid(found.get("pmid") or found.get("medline"))
     doi = parse_doi(found.get("doi"))
     if not doi and not pmid:
