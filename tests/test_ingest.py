@@ -190,7 +190,7 @@ def many_articles(count):
         (lambda: "", "empty"),
         (lambda: b"\x89PNG\r\n\x1a\n\x00\x00", "does not read"),
         (lambda: '{"title": "ok"}\n{"title": "cut', "line 2"),
-        (lambda: '{"title": "ok", "pmid": "abc"}', "not a PMID"),
+        (lambda: '{"title": {"en": "ok"}}', "nested dict"),
     ],
 )
 def test_a_bad_file_gets_one_line_and_changes_nothing(warehouse, load, write, cli, content, cause):

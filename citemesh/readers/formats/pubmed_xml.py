@@ -73,7 +73,7 @@ def _record(element: Element) -> Record | None:
         doi=parse_doi(own_ids.get("doi")) or _located_doi(citation),
         version=_version(citation["PMID"]),
         revised_on=_date(citation.get("DateRevised")) or _date(citation.get("DateCompleted")),
-        year=None if published is None else parse_year(" ".join(published.itertext())),
+        year=None if published is None else _year(published),
         journal=text_of(venue.get("Title", journal.get("MedlineTA"))) or None,
         journal_id=text_of(journal.get("NlmUniqueID")) or None,
         indexing_method=main.get("IndexingMethod"),
@@ -89,6 +89,11 @@ def _record(element: Element) -> Record | None:
 def _version(pmid: Element) -> int:
     version = pmid.get("Version", "")
     return int(version) if version.isdecimal() else 1
+
+
+def _year(date: Element) -> int | None:
+    first = parse_year(date[0].text) if len(date) else None  # Quicker, and nearly always there.
+    return first or parse_year(" ".join(date.itertext()))
 
 
 def _date(element: Element | None) -> str | None:
