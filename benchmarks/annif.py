@@ -11,7 +11,7 @@ from benchmarks.harness import Run, timed
 from benchmarks.peers import programs_of
 
 _URI = "http://id.nlm.nih.gov/mesh/"
-_SHARED = "language=en\nvocab=mesh\nanalyzer=snowball(english)\nlimit=100\n"
+_SHARED = "language=en\nanalyzer=snowball(english)\nlimit=100\n"
 _PROJECTS = {
     "parabel": "backend=omikuji",
     "bonsai": "backend=omikuji\nngram=2\nmin_df=3\ncluster_balanced=False\ncluster_k=100\n"
@@ -45,16 +45,22 @@ _CONCEPTS = """
 class Annif:
     folder: Path
 
-    def prepare(self, warehouse: citemesh.Warehouse, train_where: str, test_where: str) -> None:
-        """Write Annif's input files. This is not timed."""
+    def configure(self, vocabulary: str) -> None:
         (self.folder / "test").mkdir(parents=True)
-        sections = (f"[{name}]\nname={name}\n{_SHARED}{rest}\n" for name, rest in _PROJECTS.items())
+        sections = (
+            f"[{name}]\nname={name}\nvocab={vocabulary}\n{_SHARED}{rest}\n"
+            for name, rest in _PROJECTS.items()
+        )
         (self.folder / "projects.cfg").write_text("\n".join(sections))
         # Stands in for NLTK's sentence model, which is a download.
         punkt = self.folder / "nltk" / "tokenizers" / "punkt_tab" / "english"
         punkt.mkdir(parents=True)
         for name in _PUNKT_FILES:
             (punkt / name).touch()
+
+    def prepare(self, warehouse: citemesh.Warehouse, train_where: str, test_where: str) -> None:
+        """Write Annif's input files for MeSH. This is not timed."""
+        self.configure("mesh")
         with (self.folder / "mesh.ttl").open("w", encoding="utf-8") as skos:
             skos.write("@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n")
             for ui, name, terms, parents in warehouse.sql(_CONCEPTS).rows():
@@ -78,7 +84,12 @@ class Annif:
     def suggestions(self) -> pl.DataFrame:
         """doc_id, descriptor_ui, score and rank, as `annif index` left them."""
         rows = [
-            (int(file.stem), line.split("\t")[0][len(_URI) + 1 : -1], float(line.split()[-1]), rank)
+            (
+                int(file.stem),
+                line.split()[0][1:-1].removeprefix(_URI),
+                float(line.split()[-1]),
+                rank,
+            )
             for file in (self.folder / "test").glob("*.annif")
             for rank, line in enumerate(file.read_text("utf-8").splitlines(), 1)
         ]

@@ -14,7 +14,7 @@ from citemesh.cli.commands.demo import demo_file
 from citemesh.scoring.measures import micro, tally
 from citemesh.scoring.significance import paired_bootstrap
 
-_ACCURACY = ["System", "Precision", "Recall", "Micro-F", "citemesh's lead (95% interval)"]
+ACCURACY = ["System", "Precision", "Recall", "Micro-F", "citemesh's lead (95% interval)"]
 TRAIN_1970S = "abstract is not null and pmid % 5 != 0"
 TEST_1970S = "abstract is not null and pmid % 5 = 0 and doc_id in (select doc_id from headings)"
 
@@ -50,14 +50,14 @@ def seventies(data: Path, folder: Path) -> None:
             "is_suggested"
         ),
         "citemesh `--fast`": fast.evaluate(warehouse, TEST_1970S).candidates.filter("is_suggested"),
-        "Annif ensemble, at its best cut-off": _at_best_cut_off(gold, annif.suggestions()),
+        "Annif ensemble, at its best cut-off": at_best_cut_off(gold, annif.suggestions()),
     }
-    publish("results.md", "1970s-accuracy", _ACCURACY, _accuracy_rows(gold, systems))
+    publish("results.md", "1970s-accuracy", ACCURACY, accuracy_rows(gold, systems))
     rows = [
         _cost("citemesh", [ingest, train], predict, len(texts), [model.path]),
         _cost("citemesh `--fast`", [ingest, fast_train], fast_predict, len(texts), [fast.path]),
         _cost("Annif ensemble", [vocabulary, *ensemble], index, len(texts), annif.model_folders()),
-        [*_training_cost("Annif Parabel alone", [vocabulary, parabel]), "", ""],
+        [*training_cost("Annif Parabel alone", [vocabulary, parabel]), "", ""],
     ]
     header = ["System", "Load + train (s)", "Peak memory (MB)", "Documents a second", "Model (MB)"]
     publish("results.md", "1970s-speed", header, rows)
@@ -75,7 +75,7 @@ def mti(data: Path, folder: Path) -> None:
         "citemesh (the records hold text only)": evaluation.candidates.filter("is_suggested"),
         "MTI, check tags and top nine": warehouse.sql("from mti_suggestions where rank <= 9"),
     }
-    publish("results.md", "mti-accuracy", _ACCURACY, _accuracy_rows(evaluation.gold, systems))
+    publish("results.md", "mti-accuracy", ACCURACY, accuracy_rows(evaluation.gold, systems))
     print(train.output, f"{train.seconds:.0f} s, {train.peak_megabytes:.0f} MB")
 
 
@@ -83,16 +83,18 @@ def _citemesh(folder: Path, *arguments: object) -> Run:
     return timed(*CITEMESH, *arguments, "--warehouse", "citemesh.duckdb", cwd=folder)
 
 
-def _at_best_cut_off(gold: pl.DataFrame, ranked: pl.DataFrame) -> pl.DataFrame:
+def at_best_cut_off(
+    gold: pl.DataFrame, ranked: pl.DataFrame, limits: Iterable[int] = (8, 10, 12, 14, 16, 20, 30)
+) -> pl.DataFrame:
     """The limit and threshold are chosen on the test documents, which favours the peer."""
     choices = (
         ranked.filter(pl.col("rank") <= limit, pl.col("score") >= hundredths / 100)
-        for limit, hundredths in itertools.product([8, 10, 12, 14, 16, 20, 30], range(50))
+        for limit, hundredths in itertools.product(limits, range(50))
     )
     return max(choices, key=lambda suggested: micro(tally(gold, suggested))["f"])
 
 
-def _accuracy_rows(gold: pl.DataFrame, systems: dict[str, pl.DataFrame]) -> Iterable[list[str]]:
+def accuracy_rows(gold: pl.DataFrame, systems: dict[str, pl.DataFrame]) -> Iterable[list[str]]:
     ours = next(iter(systems.values()))
     for name, suggested in systems.items():
         lead = paired_bootstrap(gold, suggested, ours)
@@ -101,7 +103,7 @@ def _accuracy_rows(gold: pl.DataFrame, systems: dict[str, pl.DataFrame]) -> Iter
         yield [name, *scores, "" if suggested is ours else interval]
 
 
-def _training_cost(name: str, runs: list[Run]) -> list[str]:
+def training_cost(name: str, runs: list[Run]) -> list[str]:
     steps = " + ".join(f"{run.seconds:.1f}" for run in runs)
     seconds = f"{sum(run.seconds for run in runs):.1f} ({steps})"
     return [name, seconds, f"{max(run.peak_megabytes for run in runs):,.0f}"]
@@ -109,7 +111,7 @@ def _training_cost(name: str, runs: list[Run]) -> list[str]:
 
 def _cost(name: str, runs: list[Run], predict: Run, count: int, folders: list[Path]) -> list[str]:
     size = sum(file.stat().st_size for folder in folders for file in folder.rglob("*"))
-    return [*_training_cost(name, runs), f"{count / predict.seconds:,.0f}", f"{size / 1e6:,.0f}"]
+    return [*training_cost(name, runs), f"{count / predict.seconds:,.0f}", f"{size / 1e6:,.0f}"]
 
 
 if __name__ == "__main__":
