@@ -1,6 +1,5 @@
 """`citemesh fetch` and `citemesh setup`, against a loopback server."""
 
-import datetime
 import gzip
 import threading
 
@@ -11,7 +10,7 @@ from fake_services import THIS_YEAR, Paper, Reply
 from filelock import FileLock
 
 import citemesh
-from citemesh.fetch import Choice, Sample, eutils, fetch_citing, fetch_pubmed, job, sample
+from citemesh.fetch import Choice, Sample, costs, eutils, fetch_citing, fetch_pubmed, job, sample
 
 
 @pytest.fixture
@@ -233,24 +232,58 @@ def test_bulk_files_are_checked_resumed_and_applied_in_order(nlm, cli, rows):
 
 @pytest.fixture
 def recent_papers(nlm, monkeypatch):
-    monkeypatch.setattr(sample, "COUNT_DAYS", 10)
-    days = [datetime.date(2020, 1, 1) + datetime.timedelta(offset) for offset in range(366)]
-    records = labelled_records(12 * 366)
-    by_day = {f"{day:%Y/%m/%d}": records[n::366] for n, day in enumerate(days)}
-    nlm.add(*(Paper(r["pmid"], r["title"], r["abstract"], r["mesh"]) for r in records))
+    """Two files of 100 records for each year from 2018 to 2021. A fifth have no abstract."""
+    monkeypatch.setattr(sample, "_RECORDS_PER_FILE", 100)
+    monkeypatch.setattr(sample, "USABLE_PER_FILE", 50)
+    records = labelled_records(800)
+    for number in range(8):
+        date = f"<Journal><JournalIssue><PubDate><Year>{2018 + number // 2}</Year></PubDate>"
+        entries = [
+            article(
+                r["pmid"],
+                r["title"],
+                r["abstract"] if r["pmid"] % 5 else None,
+                r["mesh"],
+                in_article=f"{date}</JournalIssue></Journal>",
+            )
+            for r in records[100 * number : 100 * number + 100]
+        ]
+        nlm.add_bulk_file("baseline", f"pubmed26n000{number + 1}.xml.gz", *entries)
 
     def esearch(fields):
-        ids = [record["pmid"] for record in by_day[fields["mindate"][0]]]
-        return Reply(f'{{"esearchresult": {{"count": {len(ids)}, "idlist": {ids}}}}}')
+        count = 200 * (int(fields["maxdate"][0][:4]) - 2017)
+        return Reply(f'{{"esearchresult": {{"count": {count}, "idlist": [1]}}}}')
 
     nlm.esearch = esearch
 
 
-def test_the_sample_follows_its_seed(recent_papers, warehouse):
-    with job.running(warehouse, True, lambda *step: None) as run:
-        draws = [sample._draw(run, Sample(130, range(2020, 2021), seed)) for seed in (0, 0, 1)]
-    assert draws[0] == draws[1] != draws[2]
-    assert len(set(draws[0])) == 130
+def test_a_sample_spans_its_years_follows_its_seed_and_resumes(nlm, recent_papers, warehouse, rows):
+    def drawn(seed):
+        chosen = Sample(150, range(2019, 2021), seed)
+        sample.fetch_sample(warehouse, chosen)
+        return rows(f"select pmid, year from documents where {chosen.where} order by pmid")
+
+    nlm.faults[".xml.gz.md5"] += [None, None, Reply(status=404)]
+    with pytest.raises(citemesh.CitemeshError):
+        drawn(0)
+    first = drawn(0)
+    assert len(first) == 150 and {year for _, year in first} == {2019, 2020}
+    assert rows("select count(*), count(abstract) from documents") == [(150, 150)]
+    count_requests = len(nlm.asked(".xml.gz"))
+    assert drawn(0) == first and len(nlm.asked(".xml.gz")) == count_requests == 3
+    assert drawn(1) != first and not nlm.asked("efetch.fcgi")
+    with pytest.raises(citemesh.CitemeshError, match="only 160 indexed abstracts"):
+        sample.fetch_sample(warehouse, Sample(200, range(2021, 2022)))
+
+
+@pytest.mark.parametrize(
+    ("threads", "memory", "free", "size"),
+    [(2, "12GB", 9e10, 1_000_000), (1, "2GB", 9e10, 300_000), (8, "12GB", 1e10, 100_000)],
+)
+def test_the_default_sample_suits_the_machine(warehouse, monkeypatch, threads, memory, free, size):
+    monkeypatch.setattr(costs, "free_bytes", lambda path: free)
+    with citemesh.using(memory, threads):
+        assert costs.largest_affordable(Sample(), warehouse.path).size == size
 
 
 def test_setup_goes_from_nothing_to_a_model(nlm, recent_papers, cli, load):

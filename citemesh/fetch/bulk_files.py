@@ -2,12 +2,13 @@
 
 import hashlib
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from citemesh.api.warehouse import Warehouse
-from citemesh.fetch.client import BadReply, FetchError
+from citemesh.fetch.client import BadReply, Client, FetchError
 from citemesh.fetch.job import FetchReport, Job, running
 from citemesh.fetch.replies import new_md5
 from citemesh.fetch.services import PUBMED_FILES
@@ -20,7 +21,7 @@ _NAME = re.compile(r"pubmed(\d\d)n\d{4}\.xml")
 _UNITS = {"": 0, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30}
 
 
-class _Listed(NamedTuple):
+class Listed(NamedTuple):
     year: int
     number: int
     name: str
@@ -39,7 +40,7 @@ def fetch_pubmed_files(
     """Load NLM's bulk files in their order: all that are new, or those with these numbers."""
     with running(warehouse, dry_run, progress) as job:
         folders = ["baseline"] * baseline + ["updatefiles"] * updates
-        listed = [file for folder in folders for file in _listing(job, folder)]
+        listed = [file for folder in folders for file in list_files(job, folder)]
         wanted = [file for file in listed if numbers is None or file.number in numbers]
         if listed and not wanted:
             raise InputError(
@@ -52,13 +53,14 @@ def fetch_pubmed_files(
         tally.wanted, tally.held, tally.due = len(wanted), len(wanted) - len(due), len(due)
         tally.due_bytes = sum(file.size for file in due)
         for file in () if dry_run else due:
-            _download(job, file, tally.fetched, len(due))
+            show = partial(_show, job, file, tally.fetched, len(due))
+            download_file(job.client, file, job.place("files", file.name), show)
             job.load()
             tally.fetched += 1
     return job.report
 
 
-def _check_one_year(listed: list[_Listed], loaded: Iterable[str]) -> None:
+def _check_one_year(listed: list[Listed], loaded: Iterable[str]) -> None:
     """Each December's baseline numbers its files anew, and names no record deleted before it."""
     served = {file.year for file in listed}
     if len(served) > 1:
@@ -75,12 +77,10 @@ def _check_one_year(listed: list[_Listed], loaded: Iterable[str]) -> None:
         )
 
 
-def _listing(job: Job, folder: str) -> list[_Listed]:
-    def read(page: bytes) -> list[_Listed]:
+def list_files(job: Job, folder: str) -> list[Listed]:
+    def read(page: bytes) -> list[Listed]:
         files = {
-            name: _Listed(
-                int(year), int(number), name, int(float(size or 0) * _UNITS[unit]), folder
-            )
+            name: Listed(int(year), int(number), name, int(float(size or 0) * _UNITS[unit]), folder)
             for name, year, number, size, unit in _LINK.findall(page.decode(errors="replace"))
         }
         # Just after a new baseline there are no updates yet.
@@ -92,7 +92,13 @@ def _listing(job: Job, folder: str) -> list[_Listed]:
     return job.client.ask(PUBMED_FILES, f"{folder}/", read)
 
 
-def _download(job: Job, file: _Listed, count_done: int, count_due: int) -> None:
+def _show(job: Job, file: Listed, count_done: int, count_due: int, share: float | None) -> None:
+    job.progress(f"Fetching {file.name}", (count_done + (share or 0)) / count_due)
+
+
+def download_file(
+    client: Client, file: Listed, destination: Path, show: Callable[[float | None], None]
+) -> None:
     def read_checksum(line: bytes) -> str:
         if not (found := re.fullmatch(rb"(?:MD5\(.*\)\s*=)?\s*([0-9a-fA-F]{32})\b.*\s*", line)):
             raise BadReply(f"{file.name}.md5 holds no checksum")
@@ -103,9 +109,6 @@ def _download(job: Job, file: _Listed, count_done: int, count_due: int) -> None:
             if hashlib.file_digest(content, new_md5).hexdigest() != checksum:
                 raise BadReply(f"the checksum of {file.name} does not match")
 
-    def show(share: float | None) -> None:
-        job.progress(f"Fetching {file.name}", (count_done + (share or 0)) / count_due)
-
     path = f"{file.folder}/{file.name}"
-    checksum = job.client.ask(PUBMED_FILES, f"{path}.md5", read_checksum)
-    job.client.download(PUBMED_FILES, path, job.place("files", file.name), check, show)
+    checksum = client.ask(PUBMED_FILES, f"{path}.md5", read_checksum)
+    client.download(PUBMED_FILES, path, destination, check, show)

@@ -88,6 +88,12 @@ def set_origins(path: Path) -> dict[str, str]:
     return dict(_rows(path, "select distinct name, chosen_by from set_members order by name"))
 
 
+def set_parts(path: Path, name: str) -> dict[str, int]:
+    """How many members of a set came from each origin."""
+    query = "select chosen_by, count(*) from set_members where name = ? group by chosen_by"
+    return dict(_rows(path, query, parameters=[name]))
+
+
 def set_members(path: Path, name: str) -> list[Article]:
     query = "select pmid, pmcid, doi, doc_id from set_members where name = ? order by all"
     return [Article(*row) for row in _rows(path, query, parameters=[name])]

@@ -1,4 +1,3 @@
-import shutil
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -20,7 +19,11 @@ if TYPE_CHECKING:
 
 def command(
     size: Annotated[
-        int | None, typer.Option(help="How many articles to learn from. Default: 50000.")
+        int | None,
+        typer.Option(
+            help="How many articles to learn from. Default: as many as this machine trains on in "
+            "about half an hour."
+        ),
     ] = None,
     years: Annotated[
         str | None, typer.Option(metavar="FIRST-LAST", help="Default: the last eight full years.")
@@ -37,11 +40,14 @@ def command(
     It states the time and disk space first. If it is interrupted, run it again to go on.
     """
     from citemesh.fetch import Sample, fetch_sample
+    from citemesh.fetch.costs import largest_affordable
     from citemesh.model.folder import check_destination, has_model
 
     given: dict[str, Any] = {"size": size, "years": years and parse_span("--years", years)}
     sample = Sample(seed=seed, **{name: given[name] for name in given if given[name] is not None})
     store = citemesh.open_warehouse(warehouse)
+    if size is None:
+        sample = largest_affordable(sample, store.path)
     folder = locations.model_path(model, warehouse)
     check_destination(folder)
     if has_model(folder) and not (replace or dry_run):
@@ -70,7 +76,7 @@ def command(
 
 
 def _state_costs(sample: Sample, warehouse: Path, model: Path) -> None:
-    from citemesh.fetch.costs import estimate
+    from citemesh.fetch.costs import estimate, free_bytes
 
     costs = estimate(sample)
     print(
@@ -79,15 +85,14 @@ def _state_costs(sample: Sample, warehouse: Path, model: Path) -> None:
         "As a rough estimate, that takes:\n"
         f"  downloading  {counted(costs.download_minutes, 'minute')}, "
         f"for up to {shown_size(costs.download_bytes)}\n"
-        f"  computing    {counted(costs.computing_minutes, 'minute')} on two cores, "
+        f"  computing    {counted(costs.computing_minutes, 'minute')}, "
         f"with {shown_size(costs.memory_bytes)} of memory\n"
         f"  disk space   {shown_size(costs.disk_bytes)}, in {warehouse} and {model}\n",
         flush=True,
     )
-    place = next(folder for folder in warehouse.absolute().parents if folder.exists())
     used = warehouse.stat().st_size if warehouse.exists() else 0
-    if (free := shutil.disk_usage(place).free) < costs.disk_bytes - used:
+    if (free := free_bytes(warehouse)) < costs.disk_bytes - used:
         raise InputError(
-            f"{place} has only {shown_size(free)} free; free some space, lower --size, "
-            "or put --warehouse on another disk"
+            f"the disk of {warehouse} has only {shown_size(free)} free; "
+            "free some space, lower --size, or put --warehouse on another disk"
         )
