@@ -8,12 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from corpus import json_lines, mesh_xml
+from corpus import article, article_set, json_lines, mesh_xml
 
 from citemesh import CitemeshError
 from citemesh.api.reviews import EXPORT_FORMATS, ConflictError, NotFoundError, open_reviews
 from citemesh.runtime.errors import ModelError
 from citemesh.store import warehouse_file
+from citemesh.vocabulary.thesauri import Thesauri
 from citemesh.workflows import review
 
 HEART, INFARCTION, ASTHMA, AIDS = "D900001", "D900002", "D900003", "D900009"
@@ -213,3 +214,23 @@ def test_only_accepted_headings_are_exported(reviews, batch):
             content = Path(f"out{suffix}").read_text()
             assert "Acquired Immunodeficiency Syndrome" in content, name
             assert "Myocardial Infarction" not in content, name
+
+
+def test_without_lists_of_qualifiers_those_of_the_records_are_offered(reviews, load):
+    heading = (
+        f'<MeshHeadingList><MeshHeading><DescriptorName UI="{HEART}">Heart Diseases'
+        '</DescriptorName><QualifierName UI="Q000601">surgery</QualifierName>'
+        "</MeshHeading></MeshHeadingList>"
+    )
+    load(mesh_xml(), article_set(article(1, in_citation=heading)))
+    assert reviews.vocabulary().qualifiers(ASTHMA) == [{"ui": "Q000601", "name": "surgery"}]
+
+
+def test_another_vocabulary_has_trees_of_parents(warehouse, write):
+    terms = [("1", "plants", "3"), ("2", "trees", "1"), ("3", "life", "1"), ("4", "oaks", "2")]
+    stanzas = "".join(f"\n[Term]\nid: PO:{n}\nname: {t}\nis_a: PO:{up}\n" for n, t, up in terms)
+    warehouse.ingest(write("po.obo", f"format-version: 1.2\nontology: po\n{stanzas}"))
+    (name,) = warehouse.sql("select vocabulary from vocabularies")["vocabulary"]
+    concept = Thesauri(warehouse.path).get(name).concept("PO:2")
+    assert [step["name"] for step in concept["trees"][0]["path"]] == ["life", "plants", "trees"]
+    assert [child["name"] for child in concept["children"]] == ["oaks"]

@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
+import polars as pl
+
 from citemesh.api.arguments import check_type
 from citemesh.api.trained_model import TrainedModel, load_model
 from citemesh.model.choices import policy_for
@@ -17,7 +19,8 @@ from citemesh.runtime.locations import StrPath
 from citemesh.runtime.progress import Progress, silent
 from citemesh.store.review_file import review_path
 from citemesh.store.reviews import ConflictError, Entry, NotFoundError, ReviewStore
-from citemesh.vocabulary.search import Thesauri, Thesaurus
+from citemesh.vocabulary.search import Thesaurus
+from citemesh.vocabulary.thesauri import OfModel, Thesauri
 from citemesh.workflows import review
 from citemesh.workflows.decisions import decisions_after
 from citemesh.writers.destination import check_not_input
@@ -114,9 +117,12 @@ class Reviews:
     def vocabulary(self, model: TrainedModel | None = None) -> Thesaurus:
         """To `search`, and to look up a `concept` in: the warehouse's, completed by the model's."""
         if model is None:
-            return self._thesauri.get("MeSH", None, None)
-        key = model.path, model.card.get("run_id")
-        return self._thesauri.get(_facts(model)["vocabulary"], model.model.terms, key)
+            return self._thesauri.get("MeSH")
+        known = OfModel(model.path, model.card.get("run_id"), model.model.terms)
+        if (classes := getattr(model.model, "parts", {}).get("detail_classes")) is not None:
+            learned = pl.DataFrame(classes).filter(kind="qualifiers")
+            known = known._replace(qualifiers=learned.select("ui", "name"))
+        return self._thesauri.get(_facts(model)["vocabulary"], known)
 
     def export(
         self, batch: int, format_name: str, output: StrPath | None, with_undecided: bool = False
@@ -178,7 +184,7 @@ class Reviews:
             return self.vocabulary(model)
         facts = self.batch(batch)
         try:
-            return self._thesauri.get(facts["vocabulary"], None, None)
+            return self._thesauri.get(facts["vocabulary"])
         except InputError:
             try:
                 return self.vocabulary(load_model(facts["model_path"], self.warehouse_path))

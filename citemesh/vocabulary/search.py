@@ -1,17 +1,13 @@
 """A vocabulary in memory, for a person who looks for a heading."""
 
 import re
-import threading
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Literal
 
 import polars as pl
 
-from citemesh.runtime.errors import InputError, WarehouseError
-from citemesh.store import sql_files, warehouse_file
 from citemesh.store.reviews import NotFoundError
 from citemesh.vocabulary.uris import uri_of
 
@@ -21,9 +17,9 @@ type Role = Literal["topic", "place", "form"]
 _LONGEST_QUERY = 200
 _MESH_ADDRESS = re.compile(r"^https?://id\.nlm\.nih\.gov/mesh/(\d{4}/)?")
 _LIST = pl.List(pl.String)
-_CONCEPTS = {
+CONCEPTS = {
     **dict.fromkeys(("descriptor_ui", "name", "scope_note"), pl.String),
-    **dict.fromkeys(("entry_terms", "permuted_terms", "tree_numbers"), _LIST),
+    **dict.fromkeys(("entry_terms", "permuted_terms", "tree_numbers", "parents"), _LIST),
     **{"descriptor_class": pl.Int32, "is_current": pl.Boolean},
     "qualifiers": pl.List(pl.Struct({"ui": pl.String, "name": pl.String})),
 }
@@ -38,7 +34,9 @@ def _key(text: pl.Expr) -> pl.Expr:
 @dataclass
 class Thesaurus:
     name: str
-    concepts: pl.DataFrame
+    concepts: pl.DataFrame  # With the columns of CONCEPTS.
+    # For every heading, if no file says which it takes.
+    any_qualifiers: list[Entry] = field(default_factory=list)
 
     def search(self, text: str, limit: int = 20) -> list[Entry]:
         """Concepts with a name or entry term in which each word of `text` starts a word."""
@@ -61,12 +59,16 @@ class Thesaurus:
     def concept(self, ui: str) -> Entry:
         """With its scope note, entry terms, places in the trees, and the concepts under it."""
         row = self._row(ui)
-        numbers = row["tree_numbers"] or []
-        children = {child for number in numbers for child in self._children.get(number, ())}
+        if numbers := row["tree_numbers"]:
+            trees = [{"tree_number": number, "path": self._path(number)} for number in numbers]
+        else:
+            parents = [parent for parent in row["parents"] or () if parent in self._row_nos]
+            trees = [{"tree_number": None, "path": self._path_through(p, ui)} for p in parents]
+        children = {child for place in numbers or [ui] for child in self._children.get(place, ())}
         return self.brief(ui) | {
             "scope_note": row["scope_note"],
             "entry_terms": [term for term in row["entry_terms"] or () if term != row["name"]],
-            "trees": [{"tree_number": number, "path": self._path(number)} for number in numbers],
+            "trees": trees,
             "children": sorted(map(self.brief, children), key=lambda child: child["name"]),
             "qualifiers": self.qualifiers(ui),
         }
@@ -77,7 +79,8 @@ class Thesaurus:
 
     def qualifiers(self, ui: str) -> list[Entry]:
         """Those that the heading may take."""
-        return (self._row(ui)["qualifiers"] if ui in self._row_nos else None) or []
+        allowed = self._row(ui)["qualifiers"] if ui in self._row_nos else None
+        return allowed or (self.any_qualifiers if self.role(ui) != "form" else [])
 
     def role(self, ui: str) -> Role:
         """Catalogues have separate fields for places and for forms of publication."""
@@ -114,6 +117,14 @@ class Thesaurus:
         above = (".".join(steps[:depth]) for depth in range(1, len(steps) + 1))
         return [self.brief(self._places[place]) for place in above if place in self._places]
 
+    def _path_through(self, parent: str, ui: str) -> list[Entry]:
+        """Up by each concept's first parent. The links may hold a cycle."""
+        path, above = [ui], [parent]
+        while above := [p for p in above if p in self._row_nos and p not in path]:
+            path.insert(0, above[0])
+            above = self._row(above[0])["parents"] or []
+        return [*map(self.brief, path)]
+
     @cached_property
     def _current(self) -> pl.DataFrame:
         return self.concepts.filter("is_current").with_columns(uri=uri_of(pl.col("descriptor_ui")))
@@ -138,61 +149,10 @@ class Thesaurus:
 
     @cached_property
     def _children(self) -> dict[str, list[str]]:
+        """By the tree number above them, and by the id of a parent."""
         children = defaultdict(list)
+        for ui, parent in self._current["descriptor_ui", "parents"].explode("parents").rows():
+            children[parent].append(ui)
         for number, ui in self._places.items():
             children[number.rpartition(".")[0]].append(ui)
         return children
-
-
-@dataclass
-class Thesauri:
-    """Reads a warehouse's vocabulary again only when the file has changed, and never waits."""
-
-    warehouse: Path
-    _stored: dict[str, tuple[object, pl.DataFrame]] = field(default_factory=dict)
-    _made: dict[object, tuple[object, Thesaurus]] = field(default_factory=dict)
-    _turn: threading.Lock = field(default_factory=threading.Lock)
-
-    def get(self, name: str, model_terms: pl.DataFrame | None, model_key: object) -> Thesaurus:
-        """The warehouse's concepts, and those of the model that it lacks."""
-        with self._turn:
-            state, stored = self._read(name)
-            made_state, made = self._made.get((name, model_key), (None, None))
-            if made is None or made_state != state:
-                parts = [stored] if model_terms is None else [stored, _of_model(model_terms)]
-                concepts = pl.concat(parts, how="diagonal_relaxed")
-                if concepts.is_empty():
-                    raise InputError(
-                        f"{name} is not to be had from {self.warehouse}, nor from a model; "
-                        "give --warehouse or --model"
-                    )
-                # A warehouse that knows a heading only from records has less to say of it.
-                concepts = concepts.sort(
-                    pl.col("descriptor_class").is_null() & pl.col("entry_terms").is_null(),
-                    maintain_order=True,
-                ).unique("descriptor_ui", keep="first", maintain_order=True)
-                made = Thesaurus(name, concepts)
-                self._made[name, model_key] = state, made
-            return made
-
-    def _read(self, name: str) -> tuple[object, pl.DataFrame]:
-        files = filter(Path.exists, [self.warehouse, Path(f"{self.warehouse}.wal")])
-        state = [file.stat().st_mtime_ns for file in files]
-        former = self._stored.get(name, ([], pl.DataFrame(schema=_CONCEPTS)))
-        if state != former[0]:
-            try:
-                with warehouse_file.reading(self.warehouse, waits=False) as database:
-                    self._stored[name] = state, database.frame(sql_files.script("search/concepts"))
-            except WarehouseError:  # An ingest is running. What was known before will do.
-                return former
-        return self._stored.get(name, former)
-
-
-def _of_model(terms: pl.DataFrame) -> pl.DataFrame:
-    others = terms.filter(~pl.col("is_preferred")).group_by("descriptor_ui")
-    return (
-        terms.filter("is_preferred")
-        .select("descriptor_ui", pl.col("^(tree_numbers|scope_note)$"), name="term")
-        .join(others.agg(entry_terms=pl.col("term").sort()), on="descriptor_ui", how="left")
-        .with_columns(is_current=True)
-    )

@@ -5,7 +5,16 @@ with terms as (
         list(distinct term order by term) filter (where not is_permuted) as entry_terms,
         list(distinct term order by term) filter (where is_permuted) as permuted_terms
     from concept_terms
-    semi join descriptors on concept_terms.concept_id = descriptors.descriptor_ui
+    where source = current_vocabulary()
+    group by concept_id
+),
+
+broader as (
+    select
+        concept_id as descriptor_ui,
+        list(distinct related_id order by related_id) as parents
+    from concept_relations
+    where source = current_vocabulary() and relation = 'parent'
     group by concept_id
 ),
 
@@ -33,9 +42,11 @@ select
     descriptors.is_current,
     terms.entry_terms,
     terms.permuted_terms,
+    broader.parents,
     places.tree_numbers,
     allowed.qualifiers
 from descriptors
 left join terms using (descriptor_ui)
+left join broader using (descriptor_ui)
 left join places using (descriptor_ui)
 left join allowed using (descriptor_ui);
