@@ -16,11 +16,17 @@ class WarehouseHandle:
     """Open where it was made. Sent elsewhere, it is the file's path."""
 
     def __init__(
-        self, warehouse: Database | Path, was_sent: bool = False, vocabulary: str | None = None
+        self,
+        warehouse: Database | Path,
+        was_sent: bool = False,
+        vocabulary: str | None = None,
+        reviews: str | None = None,
     ) -> None:
         self._warehouse, self._was_sent, self._vocabulary = warehouse, was_sent, vocabulary
+        self._reviews = reviews
         if isinstance(warehouse, Database) and warehouse.path:
             self._vocabulary = warehouse.value("select current_vocabulary()")
+            self._reviews = warehouse.value("select getvariable('reviews_folder')")
             warehouse.limit(_MEMORY_SHARE)
 
     def opened(self) -> contextlib.AbstractContextManager[Database]:
@@ -28,16 +34,20 @@ class WarehouseHandle:
             return contextlib.nullcontext(self._warehouse)
         if self._was_sent:
             self._warehouse.stat()  # A worker may not see the file, which is another fault.
-        return _reading(self._warehouse, self._vocabulary)
+        return _reading(self._warehouse, self._vocabulary, self._reviews)
 
     def __reduce__(self) -> tuple[Any, ...]:
         path = self._warehouse.path if isinstance(self._warehouse, Database) else self._warehouse
         assert path, "a warehouse in memory cannot be sent"
-        return WarehouseHandle, (path.absolute(), True, self._vocabulary)
+        return WarehouseHandle, (path.absolute(), True, self._vocabulary, self._reviews)
 
 
 @contextlib.contextmanager
-def _reading(path: Path, vocabulary: str | None) -> Iterator[Database]:
+def _reading(path: Path, vocabulary: str | None, reviews: str | None) -> Iterator[Database]:
     with reading(path) as warehouse:
         warehouse.set_variable("vocabulary", vocabulary)
+        if reviews:
+            from citemesh.store.reviewed_documents import show_reviews
+
+            show_reviews(warehouse, Path(reviews))
         yield warehouse

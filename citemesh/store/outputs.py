@@ -3,6 +3,7 @@
 Only ingest writes to the warehouse. All else that is worth querying goes into Parquet files in a
 folder beside it. `sql/warehouse/outputs/NAME.sql` defines the view NAME, and reads `NAME/*.parquet`
 as `stored_NAME`. That has the further column `filename`, and no other while there are no files.
+Reviews come from their SQLite file instead.
 """
 
 import glob
@@ -11,6 +12,8 @@ from pathlib import Path
 from citemesh.runtime.errors import QueryError
 from citemesh.store import sql_files
 from citemesh.store.database import Database, quoted
+from citemesh.store.finished_reviews import FinishedReviews
+from citemesh.store.review_file import review_path
 
 
 def output_folder(warehouse: Database, name: str) -> Path | None:
@@ -31,6 +34,10 @@ def show_outputs(warehouse: Database) -> None:
 
 
 def _show_stored(warehouse: Database, name: str) -> None:
+    if name == "reviews":
+        path = warehouse.path and review_path(warehouse.path)
+        warehouse.register("stored_reviews", FinishedReviews(path))
+        return
     folder = output_folder(warehouse, name)
     files = sorted(folder.glob("[!.]*.parquet")) if folder else []  # Drafts start with a dot.
     view = f"create or replace temp view {quoted(f'stored_{name}')} as"

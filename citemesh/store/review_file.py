@@ -11,8 +11,8 @@ FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"cmrv")
 _PATIENCE_SECONDS = 30
 
-# docs/how-to/corrections.md describes the JSON. Large values have tables of their own, so that
-# listing a batch does not read them.
+# `record` is a `Record` as JSON, and `line` a line of `predict --format jsonl`. Large values have
+# tables of their own, so that listing a batch does not read them.
 _SCHEMA = """
 create table batches (
     batch_id integer primary key autoincrement,

@@ -7,10 +7,11 @@ import json
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from citemesh.readers.items import Record
+from citemesh.readers.items import MARKER_END, MARKER_START, Record
 from citemesh.readers.plain import from_plain
 from citemesh.runtime.errors import CitemeshError, InputError
 from citemesh.store.review_file import transaction
@@ -235,7 +236,16 @@ def id_of(record: Entry, position: int) -> str:
 
 def title_of(record: Entry) -> str | None:
     titles = (s["paragraphs"][0] for s in record["sections"] if s["part"] == "title")
-    return next(titles, None)
+    return _plain(next(titles, ""))
+
+
+def abstract_of(record: Entry) -> str | None:
+    parts = (s["paragraphs"] for s in record["sections"] if s["part"] == "abstract")
+    return _plain("\n\n".join(chain.from_iterable(parts)))
+
+
+def _plain(text: str) -> str | None:
+    return text.replace(MARKER_START, "").replace(MARKER_END, "") or None
 
 
 def _shown_batch(row: sqlite3.Row) -> Entry:

@@ -3,7 +3,7 @@
 import contextlib
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import duckdb
@@ -39,9 +39,31 @@ def reading(path: Path, waits: bool = True) -> Iterator[Database]:
         if not (info := _info(database, path)):
             raise missing
         if info.get("sql_digest") != _sql_digest():
-            for definition in _overlay(database, info):
-                database.execute(_CREATE.sub(r"create \1temp ", definition))
+            _show_overlay(database, info)
         yield database
+
+
+def set_aside(database: Database, names: Iterable[str], prefix: str) -> None:
+    """Show a reader these relations under a prefix, so that temporary views can take their names.
+
+    A stored view reads stored tables alone, so every view is made again as a temporary one.
+    """
+    assert database.path
+    if (info := _info(database, database.path)).get("sql_digest") == _sql_digest():
+        _show_overlay(database, info)
+    catalog = quoted(database.value("select current_database()"))
+    kinds = dict(database.rows(sql_files.script("catalogue/temporary_relations")))
+    for name in names:
+        former, new = quoted(name), quoted(prefix + name)
+        if name in kinds:
+            database.execute(f"alter {kinds[name]} temp.{former} rename to {new}")
+        else:
+            database.execute(f"create temp view {new} as from {catalog}.main.{former}")
+
+
+def _show_overlay(database: Database, info: dict[str, str]) -> None:
+    for definition in _overlay(database, info):
+        database.execute(_CREATE.sub(r"create \1temp ", definition))
 
 
 @contextlib.contextmanager

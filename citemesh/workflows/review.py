@@ -3,7 +3,6 @@
 import dataclasses
 import json
 from collections.abc import Callable, Iterable, Mapping
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +22,7 @@ from citemesh.store.reviews import (
     Entry,
     NewRecord,
     ReviewStore,
+    abstract_of,
     id_of,
     title_of,
     with_decisions,
@@ -123,11 +123,10 @@ def corrected_workbook(
         )
     corrections, reviews = read_corrections(table, thesaurus), []
     for position, (record, row) in enumerate(zip(records, corrections.rows, strict=True), 1):
-        abstract = (s["paragraphs"] for s in record["sections"] if s["part"] == "abstract")
         line = record | {
             "id": id_of(record, position),
             "title": title_of(record),
-            "abstract": "\n\n".join(chain.from_iterable(abstract)) or None,
+            "abstract": abstract_of(record),
             "paragraphs": _paragraphs(from_plain(Record, record).sections),
             "headings": [],
             "warning": None,
