@@ -76,10 +76,26 @@ class Annif:
         for doc_id, text, _ in warehouse.sql(_TEXTS.format(where=test_where)).rows():
             (self.folder / "test" / f"{doc_id}.txt").write_text(text, "utf-8")
 
+    @property
+    def _environment(self) -> dict[str, str]:
+        return {"NLTK_DATA": str(self.folder / "nltk")}
+
     def run(self, command: str) -> Run:
-        environment = {"NLTK_DATA": str(self.folder / "nltk")}
         program = programs_of("annif") / "annif"
-        return timed(program, *command.split(), "-v", "ERROR", cwd=self.folder, env=environment)
+        return timed(
+            program, *command.split(), "-v", "ERROR", cwd=self.folder, env=self._environment
+        )
+
+    def train_ensemble(self) -> list[Run]:
+        return [self.run("train bonsai train.tsv"), self.run("train mllm train.tsv -d 2000")]
+
+    def server(self, address: str, workers: int) -> tuple[list[object], Path, dict[str, str]]:
+        """The command, folder and variables that serve it as in production, with gunicorn."""
+        options = f"--bind {address} --workers {workers} --timeout 600 --log-level warning"
+        command = [programs_of("annif") / "gunicorn", "annif:create_app()", *options.split()]
+        command += ["--worker-class", "uvicorn.workers.UvicornWorker"]
+        production = {"ANNIF_CONFIG": "annif.default_config.ProductionConfig"}
+        return command, self.folder, self._environment | production
 
     def suggestions(self) -> pl.DataFrame:
         """doc_id, descriptor_ui, score and rank, as `annif index` left them."""

@@ -11,6 +11,19 @@ from typing import NamedTuple
 
 import pytest
 import requests
+from corpus import mesh_xml
+
+import citemesh
+
+SCOPE_NOTE = "Death of heart muscle for want of blood."
+_ASTHMA = "<DescriptorUI>D900003</DescriptorUI>"
+_QUALIFIERS = "<AllowableQualifiersList>{}</AllowableQualifiersList>".format(
+    "".join(
+        f"<AllowableQualifier><QualifierReferredTo><QualifierUI>{ui}</QualifierUI><QualifierName>"
+        f"<String>{name}</String></QualifierName></QualifierReferredTo></AllowableQualifier>"
+        for ui, name in [("Q000175", "diagnosis"), ("Q000188", "drug therapy")]
+    )
+)
 
 
 class Server(NamedTuple):
@@ -30,7 +43,17 @@ class Server(NamedTuple):
 
 
 def copy_of(trained, folder):
+    """With a scope note and some qualifiers added to the vocabulary."""
     shutil.copy(trained.warehouse.path, folder / "citemesh.duckdb")
+    (folder / "mesh.xml").write_text(
+        mesh_xml()
+        .replace(_ASTHMA, _ASTHMA + _QUALIFIERS)
+        .replace(
+            "<TermList><Term><String>Myocardial",
+            f"<ScopeNote>{SCOPE_NOTE}</ScopeNote><TermList><Term><String>Myocardial",
+        )
+    )
+    citemesh.open_warehouse(folder / "citemesh.duckdb").ingest(folder / "mesh.xml")
     shutil.copytree(trained.model.path, folder / "models" / "default")
     return folder
 

@@ -16,6 +16,7 @@ from corpus import json_lines
 from hypothesis import HealthCheck, given, settings
 from serving import server, serving  # noqa: F401
 
+from citemesh.api.reviews import open_reviews
 from citemesh.store import warehouse_file
 from citemesh.web import work
 from citemesh.web.dispatch import Dispatcher
@@ -75,6 +76,8 @@ def test_annifs_client_needs_only_the_address(server, trained):
         (f"{SUGGEST}-batch", {"json": {"documents": [{"text": "a"}] * 33}}, 400),
         (PREDICT, {"json": {"records": [{"title": "a", "pmid": "x"}]}}, 400),
         (PREDICT, {"json": {"records": ["a"], "exclude": ["No such heading"]}}, 400),
+        ("v1/projects/default/learn", {"json": []}, 403),
+        ("v1/projects/other/learn", {"json": []}, 404),
         ("v1/projects/..%2Fmodels%2Fdefault/suggest", {"data": {"text": "a"}}, 404),
     ],
 )
@@ -149,8 +152,10 @@ def test_what_cannot_be_served_is_said_in_a_line(cli, trained, monkeypatch):
     assert "easy to guess" in cli("serve").err
 
 
-def test_a_token_is_asked_for(trained, tmp_path):
-    with serving(tmp_path, "--model", trained.model.path, CITEMESH_TOKEN=TOKEN) as guarded:
+def test_with_a_token_a_client_may_suggest_and_teach(trained, tmp_path):
+    with serving(
+        tmp_path, "--model", trained.model.path, "--allow-learn", CITEMESH_TOKEN=TOKEN
+    ) as guarded:
         assert guarded.get("health").json() == {"status": "ok"}
         assert is_problem(guarded.get("v1/projects"), 401)
         assert is_problem(guarded.get("v1/projects", auth=("me", "wröng")), 401)
@@ -158,6 +163,11 @@ def test_a_token_is_asked_for(trained, tmp_path):
         assert guarded.get("v1/projects", headers=bearer).ok
         client = AnnifClient(guarded.address.replace("//", f"//me:{TOKEN}@") + "v1/")
         assert client.suggest("default", ASTHMA)
+        subjects = [{"uri": "http://id.nlm.nih.gov/mesh/D900010"}, {"uri": "urn:unknown"}]
+        taught = client.learn("default", [{"text": ASTHMA, "subjects": subjects}, {}])
+        assert taught.status_code == 204
+    [heading] = open_reviews(tmp_path / "citemesh.duckdb").record(1, 1)["headings"]
+    assert heading["name"] == "Lung"
 
 
 def test_a_full_queue_refuses_at_once(tmp_path):
