@@ -7,6 +7,7 @@ from typing import Any
 
 from citemesh.runtime import locations
 from citemesh.store import sql_files
+from citemesh.store.review_file import review_path
 from citemesh.writers.destination import check_not_input, files_named_in
 
 
@@ -25,7 +26,7 @@ def sparing_inputs(command: Callable[..., None]) -> Callable[..., None]:
 
 def _inputs(arguments: dict[str, Any]) -> Iterator[Path]:
     warehouse = locations.warehouse_path(arguments.get("warehouse"))
-    yield from (warehouse, Path(f"{warehouse}.wal"))
+    yield from (warehouse, Path(f"{warehouse}.wal"), review_path(warehouse))
     for name in sql_files.warehouse("outputs"):
         yield from (warehouse.resolve().parent / name).glob("*.parquet")
     if "model" in arguments:

@@ -64,6 +64,10 @@ def held_out_sentences(card: dict[str, Any]) -> list[str]:
         f"{corpus['count_documents'] - corpus['count_abstracts']:,} of the "
         f"{corpus['count_documents']:,}."
     ]
+    if count := corpus.get("count_reviews"):
+        sentences.append(f"Reviewed records among them: {count:,}.")
+    if count := corpus.get("count_reviews_left_out"):
+        sentences.append(f"Reviewed records that the condition leaves out: {count:,}.")
     if not gives_probabilities(card):
         sentences.append(f"Only {card['count_headings']:,} of the headings can count.")
     if (found := held_out.get("recall_of_all_headings")) is not None:

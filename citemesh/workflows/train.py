@@ -19,6 +19,7 @@ from citemesh.runtime.locations import StrPath
 from citemesh.runtime.progress import Progress
 from citemesh.store import sql_files, warehouse_file
 from citemesh.store.database import Database
+from citemesh.store.reviewed_documents import add_reviews, count_reviews
 from citemesh.store.selection import DocIds, select_documents
 from citemesh.vocabulary.choosing import use_labelled_vocabulary
 from citemesh.vocabulary.language import check_english
@@ -63,6 +64,7 @@ def train(
     check_destination(folder)
     with work_folder(near=folder) as work:
         with warehouse_file.reading(warehouse) as database:
+            add_reviews(database, work / "reviews")
             model, record = _fit(database, recipe, work, progress)
         save_model(model, folder)
         if is_recorded:
@@ -98,6 +100,7 @@ def _fit(
             f"{corpus['vocabulary']} headings and found {corpus['count_distinct_texts']}; {cure}"
         )
     check_english(warehouse, doc_ids)
+    corpus |= count_reviews(warehouse, doc_ids)
     fit = _fit_per_heading if recipe.is_per_heading else partial(_fit_default, work)
     model = fit(warehouse, doc_ids, recipe, progress)
     split = recipe.split and splits.parse_split(warehouse, recipe.split, "train")[0]
