@@ -64,9 +64,10 @@ class Pool:
 
 
 class Worker:
-    def __init__(self, preload: Sequence[str] = ()) -> None:
+    def __init__(self, preload: Sequence[str] = (), niceness: int = 5) -> None:
+        """By default the parent goes first, since storing is slower than parsing."""
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, *preload],
+            [sys.executable, "-P", "-m", __name__, str(niceness), *preload],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             # Workers parse; a BLAS thread pool in each would only slow their start.
@@ -137,7 +138,7 @@ def _receive(pipe: IO[bytes]) -> bytes:
     return message
 
 
-def _serve(preload: Sequence[str]) -> None:
+def _serve(niceness: int, preload: Sequence[str]) -> None:
     incoming, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     _widen(incoming)
     _widen(replies)
@@ -155,7 +156,7 @@ def _serve(preload: Sequence[str]) -> None:
 
     threading.Thread(target=listen, daemon=True).start()
     if sys.platform != "win32":
-        os.nice(5)  # Storing is the slower stage, so the parent goes first.
+        os.nice(niceness)
     gc.disable()  # Importing makes many objects and no rubbish.
     for module in preload:
         importlib.import_module(module)
@@ -183,4 +184,4 @@ def _pickled_failure(error: Exception) -> list[bytes]:
 
 
 if __name__ == "__main__":
-    _serve(sys.argv[1:])
+    _serve(int(sys.argv[1]), sys.argv[2:])

@@ -130,7 +130,7 @@ class Dispatcher:
     def _worker(self, number: int) -> Worker:
         worker = self._workers.get(number)
         if not worker or not worker.is_alive:
-            worker = self._workers[number] = Worker()
+            worker = self._workers[number] = Worker(niceness=0)
             try:
                 worker.call(_load, self._settings)
             except BaseException:
