@@ -1,11 +1,13 @@
 import datetime
 import json
 import math
+import re
 import shutil
+from pathlib import Path
 
 import openpyxl
 import pytest
-from corpus import json_lines, mesh_xml
+from corpus import VOCABULARY, json_lines, mesh_xml
 
 from citemesh.runtime.errors import InputError
 from citemesh.workflows import given_articles, similar
@@ -90,7 +92,7 @@ def test_no_article_is_dropped_in_silence(small, cli, monkeypatch):
         "similar 99": "not in the warehouse: 99",
         "similar 1 --limit 0": "--limit cannot be 0",
         "profile idz.txt": "neither a file nor",
-        "profile 1 --heading Hart": "no MeSH heading",
+        "profile 1 --heading Hart": "no heading has",
         "profile 1 --format xlsx": "name a file",
         "profile input-1 -o input-1": "which is an input",
     }.items():
@@ -119,6 +121,17 @@ def test_a_profile_worked_by_hand(small):
     assert chosen.search_lines.rows() == [('"Aspirin"[Mesh]', 1, 0), ('"aspirin"[tiab]', 2, 1)]
     assert chosen.missed["pmid"].to_list() == [2, 3]
     assert small.profile(5).search == ""
+
+
+def test_further_words_are_only_for_articles_that_would_be_missed(small, load):
+    load(mesh_xml([*VOCABULARY, ("D900011", "Pacemaker, Artificial", "E07", [])]))
+    headings, texts = ["Heart Diseases", "D900011"], ["A heart attack", "A pacemaker"]
+    assert "tiab" not in small.profile([1, 2], headings=headings).search
+    profile = small.profile([1, *({"title": text} for text in texts)], headings=headings)
+    assert profile.search_lines.rows()[2:] == [
+        ('"heart attack"[tiab]', 2, 1),
+        ('"pacemaker"[tiab]', 1, 1),
+    ]
 
 
 def test_an_export_of_pubmed_needs_no_loading(small, write):
@@ -176,3 +189,10 @@ def test_a_query_as_a_workbook_loses_nothing(small, cli, tmp_path):
     assert "a cell holds only" in cli("sql -o x.xlsx", "select repeat('a', 40000)").err
     assert "a sheet holds only" in cli("sql -o x.xlsx", "from range(1048576)").err
     assert len(cells(tmp_path / "x.xlsx", "Results")) == 2  # The earlier file is still whole.
+
+
+def test_the_example_of_the_manual(small):
+    page = (Path(__file__).parents[1] / "docs/how-to/build-a-search.md").read_text("utf-8")
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
+    assert set(names["profile"].articles["id"]) == {"4", "own-6"}

@@ -10,6 +10,7 @@ from citemesh.api.arguments import check_type
 from citemesh.api.records import records_from
 from citemesh.readers.items import Record
 from citemesh.runtime import locations
+from citemesh.runtime.errors import ModelError
 from citemesh.workflows.given_articles import Reference
 from citemesh.workflows.profile import Suggest
 
@@ -33,9 +34,17 @@ def suggester(model: Any, warehouse: Path) -> Suggest | None:
     """None if no model is named and there is no default one. It is loaded only if it is needed."""
     from citemesh.api.trained_model import TrainedModel, load_model
 
-    if isinstance(model, TrainedModel):
-        return model.predict
-    check_type("model", model, str | os.PathLike | None, "a model, or its path")
+    check_type("model", model, TrainedModel | str | os.PathLike | None, "a model, or its path")
     if model is None and not (locations.model_path(None, warehouse) / "card.json").exists():
         return None
-    return lambda records: load_model(model, warehouse).predict(records)
+
+    def suggest(records: list[dict[str, Any]], vocabulary: str) -> list[dict[str, Any]]:
+        trained = model if isinstance(model, TrainedModel) else load_model(model, warehouse)
+        if (own := trained.card["trained_on"].get("vocabulary", "MeSH")) != vocabulary:
+            raise ModelError(
+                f"the model at {trained.path} suggests {own}, and the articles are indexed with "
+                f"{vocabulary}; give another --model"
+            )
+        return trained.predict(records)
+
+    return suggest

@@ -13,9 +13,13 @@ from citemesh.store.database import Database
 from citemesh.workflows.given_articles import GivenArticle, Topic, absence, some_of
 from citemesh.workflows.search_block import Candidate, SearchBlock, choose_headings, search_block
 
-# From records to lines of `predict --format jsonl`.
-type Suggest = Callable[[list[dict[str, Any]]], list[dict[str, Any]]]
+# From records, and the name of a vocabulary, to lines of `predict --format jsonl`.
+type Suggest = Callable[[list[dict[str, Any]], str], list[dict[str, Any]]]
 
+_TERMS = """
+    select concept_id, list(term) from concept_terms
+    where source = 'MeSH' and concept_id in (select unnest(?::varchar[])) group by concept_id
+"""
 _GRID = {
     **{"number": pl.Int64, "id": pl.String, "ui": pl.String, "name": pl.String},
     **{"major": pl.Boolean, "qualifiers": pl.List(pl.String), "score": pl.Float64},
@@ -37,7 +41,7 @@ class Profile:
     # One row per article and heading: number, id, ui, name, major, qualifiers, and score, which
     # only a suggestion has.
     grid: pl.DataFrame
-    search: str  # For PubMed. Empty if the articles have no heading to search for.
+    search: str  # For PubMed. Empty if the articles have no MeSH heading to search for.
     search_lines: pl.DataFrame  # search, articles, and alone: those that no other line finds.
     notes: list[str]
 
@@ -54,6 +58,7 @@ def profile(
     search_for: Sequence[str],
 ) -> Profile:
     """`search_for` names the headings of the search. With none, they are chosen."""
+    vocabulary = warehouse.value("select current_vocabulary()")
     wanted = dict(_heading(warehouse, name) for name in search_for)
     topics = [article.topics() for article in articles]
     unindexed = [n for n, article in enumerate(articles) if article.is_known and not topics[n]]
@@ -62,7 +67,7 @@ def profile(
     if unindexed and suggest:
         fields = ("title", "abstract", "year", "journal")
         records = [{name: getattr(articles[n], name) for name in fields} for n in unindexed]
-        for place, line in zip(unindexed, suggest(records), strict=True):
+        for place, line in zip(unindexed, suggest(records, vocabulary), strict=True):
             topics[place] = [Topic(h["ui"], h["name"], False) for h in line["headings"]]
             scores |= {(place, h["ui"]): h["score"] for h in line["headings"]}
     elif unindexed:
@@ -82,7 +87,9 @@ def profile(
     names = dict(grid.select("ui", "name").iter_rows()) | wanted
     candidates = _candidates(warehouse, names, articles)
     chosen = [candidates[ui] for ui in wanted] or choose_headings([*candidates.values()], topics)
-    block = search_block(chosen, articles)
+    chosen = chosen if vocabulary == "MeSH" else []  # PubMed knows no other.
+    terms = warehouse.rows(_TERMS, [[ui for one in chosen for ui in one.exploded]])
+    block = search_block(chosen, dict(terms), articles)
     headings = _counted(grid, candidates)
     return Profile(_statuses(articles, block), headings, grid, block.query, _lines(block), notes)
 
@@ -92,7 +99,7 @@ def _heading(warehouse: Database, name: str) -> tuple[str, str]:
         return warehouse.rows("select descriptor_ui, name from subtree(?) limit 1", [name])[0]
     except QueryError:
         raise InputError(
-            f"no MeSH heading has the id, name or entry term {name!r}; check its spelling"
+            f"no heading has the id, name or entry term {name!r}; check its spelling"
         ) from None
 
 

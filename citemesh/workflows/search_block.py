@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -20,7 +20,6 @@ class Candidate(NamedTuple):
     ui: str
     name: str
     exploded: frozenset[str]  # Itself and all under it, as PubMed searches it.
-    terms: Sequence[str]
     count_others: int  # The warehouse's other indexed documents that it finds,
     count_all_others: int  # and how many there are.
 
@@ -85,8 +84,12 @@ def choose_headings(
     return chosen
 
 
-def search_block(chosen: Sequence[Candidate], articles: Sequence[GivenArticle]) -> SearchBlock:
-    """The headings, and those of their names that the articles' titles and abstracts use.
+def search_block(
+    chosen: Sequence[Candidate],
+    terms: Mapping[str, Sequence[str]],
+    articles: Sequence[GivenArticle],
+) -> SearchBlock:
+    """The headings, and those of their `terms` that the articles' titles and abstracts use.
 
     Only what indexers assigned finds an article: PubMed knows nothing of suggestions.
     """
@@ -99,14 +102,30 @@ def search_block(chosen: Sequence[Candidate], articles: Sequence[GivenArticle]) 
         for one in chosen
     ]
     texts = [f" {_plain(a.title)} | {_plain(a.abstract)} " for a in articles]
-    names = {_plain(term) for one in chosen for term in [one.name, *one.terms] if "," not in term}
-    words: dict[str, frozenset[int]] = {}
-    for phrase in sorted(filter(None, names), key=lambda phrase: (len(phrase), phrase)):
-        found = frozenset(place for place, text in enumerate(texts) if f" {phrase} " in text)
-        if found and not any(f" {shorter} " in f" {phrase} " for shorter in words):
-            words[phrase] = found
+    own = [term for one in chosen for term in [one.name, *terms.get(one.ui, ())]]
+    words = _used(own, dict(enumerate(texts)))
+    # Only for an article that is still missed: a narrower heading's terms, and then the first
+    # part of a name such as "Pacemaker, Artificial".
+    narrower = [term for one in chosen for ui in one.exploded for term in terms.get(ui, ())]
+    for further in (narrower, [one.name.partition(",")[0] for one in chosen]):
+        found = frozenset().union(*(line.found for line in headings), *words.values())
+        missed = {place: text for place, text in enumerate(texts) if place not in found}
+        words = _used([*words, *_used(further, missed)], dict(enumerate(texts)))
     lines = [Line(f'"{phrase}"[tiab]', found) for phrase, found in words.items()]
     return SearchBlock(headings, sorted(lines, key=lambda line: -len(line.found)))
+
+
+def _used(terms: Sequence[str], texts: Mapping[int, str]) -> dict[str, frozenset[int]]:
+    """The texts that use each term. One that is inverted, or holds a shorter one, is left out."""
+    phrases = {_plain(term) for term in terms if "," not in term} - {""}
+    known = {word for text in texts.values() for word in text.split()}
+    used: dict[str, frozenset[int]] = {}
+    for phrase in sorted(phrases, key=lambda phrase: (len(phrase), phrase)):
+        if known.issuperset(phrase.split()) and not any(f" {p} " in f" {phrase} " for p in used):
+            used[phrase] = frozenset(n for n, text in texts.items() if f" {phrase} " in text)
+            if not used[phrase]:
+                del used[phrase]
+    return used
 
 
 def _plain(text: str | None) -> str:

@@ -10,7 +10,7 @@ import polars as pl
 from citemesh.workflows.profile import Profile
 from citemesh.writers.destination import text_output
 from citemesh.writers.frames import write_frame
-from citemesh.writers.links import mesh_link, paper_link
+from citemesh.writers.links import concept_link, paper_link
 from citemesh.writers.plain_text import print_table, printable
 
 PRINTED_HEADINGS, PAGE_GRID_ARTICLES = 25, 100
@@ -42,7 +42,7 @@ def _summary(profile: Profile) -> str:
 
 def _verdict(profile: Profile) -> str:
     if not profile.search:
-        return "These articles have no heading to search for."
+        return "These articles have no MeSH heading to search for."
     found_by = profile.articles["found_by"].drop_nulls()
     by_heading, by_words = ((found_by == kind).sum() for kind in ("heading", "words"))
     return (
@@ -111,7 +111,7 @@ def _write_page(profile: Profile, stream: TextIO) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(mesh_link=mesh_link, paper_link=paper_link, percent=_percent)
+    environment.filters.update(concept_link=concept_link, paper_link=paper_link, percent=_percent)
     articles = profile.articles.to_dicts()
     page = environment.get_template("profile.html").generate(
         profile=profile,

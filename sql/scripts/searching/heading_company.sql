@@ -1,5 +1,5 @@
--- One row per heading of `wanted`: the headings that PubMed finds under it, its names, and how
--- many indexed documents other than `selected_documents` it finds.
+-- One row per heading of `wanted`: the headings that PubMed finds under it, and how many
+-- indexed documents other than `selected_documents` it finds.
 with below as (
     select
         ancestor_ui as ui,
@@ -29,24 +29,13 @@ counted as (
     from below
     inner join others using (descriptor_ui)
     group by below.ui
-),
-
-terms as (
-    select
-        concept_id as ui,
-        list(term order by is_preferred desc, term asc) as terms
-    from concept_terms
-    where source = 'MeSH' and concept_id in (select wanted.ui from wanted)
-    group by concept_id
 )
 
 select
     ui,
     list(below.descriptor_ui) as exploded,
-    coalesce(any_value(terms.terms), []) as terms,
     coalesce(any_value(counted.count_others), 0) as count_others,
     (select count(distinct others.doc_id) from others) as count_all_others
 from below
 left join counted using (ui)
-left join terms using (ui)
 group by ui;
