@@ -53,7 +53,10 @@ def test_the_experiment_finds_a_planted_gain(load, cli, tmp_path, monkeypatch):
     assert found["table_10", "MTI", "F"]["measured"] == 1
     assert "has a body" in found["table_5", "SVM", "Full text F"]["reason"]
     page = (tmp_path / "runs" / "citation-contexts" / "report.html").read_text("utf-8")
-    assert all(f'id="{name}"' in page for name in ("table_1", "table_4", "figure_3", "figure_7"))
+    assert all(f'id="{name}"' in page for name in ("terms", "table_4", "figure_3", "figure_7"))
+    assert ">table_" not in page
+    baselines = {found[f"table_{n}", "Baseline", "F"]["measured"] for n in (6, 7, 8, 9)}
+    assert len(baselines) == 1
 
 
 def test_a_thin_corpus_says_what_it_cannot_support(load, cli, tmp_path):

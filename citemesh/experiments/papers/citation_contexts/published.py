@@ -98,7 +98,7 @@ TABLE_7 = {
     "Citations + Joint dictionary (syn & hyp)": (0.634, 0.527, 0.575),
 }
 TABLE_8 = {
-    "Neither": (0.64, 0.539, 0.585),
+    "No weighting": (0.64, 0.539, 0.585),
     "Distance": (0.643, 0.539, 0.587),
     "Section": (0.654, 0.539, 0.591),
     "Section and distance": (0.654, 0.54, 0.591),

@@ -33,15 +33,20 @@ _MEASURES = ("P", "R", "F")
 _EXPANSIONS = {"Thesaurus": "thesaurus", "Single dictionary": "single", "Joint dictionary": "joint"}
 _RELATIONS = {"syn": ("synonym",), "hyp": ("hypernym",), "syn & hyp": ("synonym", "hypernym")}
 _AGAINST_BASELINE = (
-    "Ten-fold cross-validation on the development set. ‡ is better than the baseline and ↓ worse "
-    f"(Wilcoxon, p ≤ {LEVEL}). With no mark, it is undecided."
+    "Ten-fold cross-validation on the development set. A score marked ‡ is better than the "
+    f"baseline's, and one marked ↓ worse (Wilcoxon test, p ≤ {LEVEL}). Any other is undecided."
 )
+_TESTS = {
+    **dict.fromkeys(("table", "system", "compared_with"), pl.String),
+    "gain_in_F": pl.Float64,
+    **{f"p-value_for_{measure}": pl.Float64 for measure in ("precision", "recall", "F")},
+}
 
 
 class ScoreTables:
     def __init__(self, trials: Trials) -> None:
         self._trials = trials
-        self._tests: list[dict[str, Any]] = []
+        self._tests: list[tuple[Any, ...]] = []
 
     def table_5(self, name: str, title: str, note: str) -> Table:
         learners = [("majority", True), ("neighbours", True), ("mti", True)]
@@ -61,7 +66,7 @@ class ScoreTables:
         return Table(name, title, cells, "System", note)
 
     def table_6(self) -> Table:
-        systems = {"Baseline": BASELINE, "Citations": CITATIONS} | _expanded("", False)
+        systems = {"Citations": CITATIONS} | _expanded("", False)
         systems["Citations, vectors normalised first"] = _svm(
             with_citations=True, combining="normalised"
         )
@@ -79,8 +84,9 @@ class ScoreTables:
             "Weighting by section and distance",
             dict(zip(published.TABLE_8, weighted, strict=True)),
             published.TABLE_8,
-            {"‡": ("baseline", BASELINE), "*": ("neither", weighted[0])},
-            f"Citations + Joint dictionary (syn). {_AGAINST_BASELINE} * is better than neither.",
+            {"‡": ("Baseline", BASELINE), "*": ("No weighting", weighted[0])},
+            f"Below the baseline, each row is Citations + Joint dictionary (syn). "
+            f"{_AGAINST_BASELINE} A score marked * is better than that with no weighting.",
         )
 
     def table_9(self) -> Table:
@@ -90,7 +96,8 @@ class ScoreTables:
             "The window",
             dict(zip(published.TABLE_9, windows, strict=True)),
             published.TABLE_9,
-            note=f"Citations + Joint dictionary (syn), with both weights. {_AGAINST_BASELINE}",
+            note="Below the baseline, each row is Citations + Joint dictionary (syn), weighted by "
+            f"section and distance. {_AGAINST_BASELINE}",
         )
 
     def table_10(self) -> Table:
@@ -100,9 +107,10 @@ class ScoreTables:
             "The held-out documents",
             dict(zip(published.TABLE_10, systems, strict=True)),
             published.TABLE_10,
-            {"‡": ("nearest neighbours", _NEIGHBOURS), "*": ("citations", CITATIONS)},
-            "Trained on the whole development set. ‡ is better than nearest neighbours and ↓ "
-            f"worse; * is better than citations alone (Wilcoxon over ten parts, p ≤ {LEVEL}).",
+            {"‡": ("Nearest neighbours", _NEIGHBOURS), "*": ("SVM, citations", CITATIONS)},
+            "Trained on the whole development set. A score marked ‡ is better than that of nearest "
+            "neighbours, and one marked ↓ worse. One marked * is better than that of “SVM, "
+            f"citations” (Wilcoxon test over ten parts, p ≤ {LEVEL}).",
         )
 
     def figure_7(self) -> Figure:
@@ -134,15 +142,13 @@ class ScoreTables:
         return Figure("figure_7", title, chart, frame, "The most frequent class comes first.")
 
     def tests(self) -> Listing:
-        schema = dict.fromkeys(("table", "system", "against"), pl.String) | dict.fromkeys(
-            ("gain_in_f", "p_precision", "p_recall", "p_f"), pl.Float64
-        )
         return Listing(
             "wilcoxon_tests",
             "Wilcoxon signed-rank tests",
-            pl.DataFrame(self._tests, schema),
-            "Two-sided, and as in the paper not corrected for their number: expect one in twenty "
-            "to pass by chance.",
+            pl.DataFrame(self._tests, _TESTS, orient="row"),
+            "A p-value is the chance of so large a difference between two equally good systems. "
+            "The tests are two-sided, and as in the paper not corrected for their number: expect "
+            "one in twenty to pass by chance.",
         )
 
     def _table(
@@ -155,7 +161,10 @@ class ScoreTables:
         note: str = _AGAINST_BASELINE,
     ) -> Table:
         name = f"table_{number}"
-        references = references or {"‡": ("baseline", BASELINE)}
+        references = references or {"‡": ("Baseline", BASELINE)}
+        if BASELINE not in systems.values():
+            systems = {"Baseline": BASELINE, **systems}
+            theirs = {"Baseline": published.TABLE_6["Baseline"], **theirs}
         cells = [
             cell
             for row, system in systems.items()
@@ -188,8 +197,7 @@ class ScoreTables:
             gains = outcome.overall() - reference.overall()
             chances = wilcoxon(outcome.by_fold(), reference.by_fold())
             self._tests.append(
-                {"table": table, "system": row, "against": against, "gain_in_f": gains[2]}
-                | dict(zip(("p_precision", "p_recall", "p_f"), chances, strict=True))
+                (table.replace("table_", "Table "), row, against, gains[2], *chances)
             )
             for n, (gain, chance) in enumerate(zip(gains, chances, strict=True)):
                 if chance <= LEVEL:

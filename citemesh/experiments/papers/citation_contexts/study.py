@@ -6,6 +6,7 @@ from citemesh.experiments.cells import Unsupported
 from citemesh.experiments.papers.citation_contexts import score_tables, term_tables
 from citemesh.experiments.papers.citation_contexts.corpus import read_corpora
 from citemesh.experiments.papers.citation_contexts.features import Features
+from citemesh.experiments.papers.citation_contexts.glossary import GLOSSARY
 from citemesh.experiments.papers.citation_contexts.trials import Trials
 from citemesh.experiments.running import Run
 from citemesh.features.matrices import sealed_for
@@ -14,6 +15,8 @@ from citemesh.scoring.significance import bootstrap
 from citemesh.writers.report import Block, Report, Text
 
 _DEPARTURES = [
+    "The paper's best run is Citations + Joint dictionary (syn), weighted by section and distance. "
+    "It is taken as published, and not chosen again here.",
     "The SVM is scikit-learn's LinearSVC (C = 1) and Naive Bayes is multinomial, both on tf-idf "
     "rows of unit length, in place of Weka's. MeSHUP's place is taken by ten nearest neighbours, "
     "four of which must agree. MTI's row is its own output, on the documents that it covers.",
@@ -27,7 +30,7 @@ _DEPARTURES = [
 ]
 _COMPARISONS = [
     ("Held out, the paper's best run", score_tables.BEST, True, "0.604 against 0.576"),
-    ("In cross-validation, the same", score_tables.BEST, False, "0.591 against 0.575"),
+    ("In cross-validation, the paper's best run", score_tables.BEST, False, "0.591 against 0.575"),
     ("In cross-validation, plain contexts", score_tables.CITATIONS, False, "0.582 against 0.575"),
     ("In cross-validation, random contexts", score_tables.RANDOM_CITATIONS, False, ""),
 ]
@@ -76,7 +79,11 @@ def study(run: Run) -> Report:
         "Aljaber, Martinez, Stokes and Bailey, J Biomed Inform 2011, run by citemesh on "
         f"{count:,} cited articles. Scores are micro-averaged over {len(targets.classes)} classes.",
         [" ".join(measured_on.sentences()), *findings],
-        [*blocks, Text("departures", "Settings and departures", [_settings(run), *_DEPARTURES])],
+        [
+            GLOSSARY,
+            *blocks,
+            Text("departures", "Settings and departures", [_settings(run), *_DEPARTURES]),
+        ],
     )
 
 
@@ -104,4 +111,11 @@ def _settings(run: Run) -> str:
         "where": run.where,
         "thesauri": ", ".join(source for (source,) in sources) or "none",
     }
-    return "; ".join(f"{name}: {value}" for name, value in shown.items() if value is not None) + "."
+    return (
+        "; ".join(
+            f"{name.replace('_', ' ')}: {value}"
+            for name, value in shown.items()
+            if value is not None
+        )
+        + "."
+    )
