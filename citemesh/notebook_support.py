@@ -1,8 +1,12 @@
 """What the notebooks share. It needs marimo, so nothing else imports it."""
 
+import html
 import os
-from collections.abc import Iterator
+import re
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import marimo as mo
@@ -10,7 +14,15 @@ import polars as pl
 
 from citemesh.api import TrainedModel, Warehouse, load_model, open_warehouse
 from citemesh.runtime.errors import CitemeshError
+from citemesh.runtime.progress import silent
+from citemesh.workflows.compare import Comparison
+from citemesh.workflows.train import Recipe, train
 from citemesh.writers.evidence_page import page_pieces
+
+_IS_LABEL = re.compile(r"(^|[_ ])(id|pmid|year|key|rank)(_\d+)?$", re.IGNORECASE)
+_OPTION = re.compile(r"(?<!\S)--[a-z]")
+_WHERE = re.compile(r"""--where (['"])(?:\\.|(?!\1).)*\1""")
+_TEMPORARY_FOLDER = re.compile(re.escape(tempfile.gettempdir()) + r"[\\/]citemesh-\w+[\\/]")
 
 
 def need(is_met: Any, advice: str) -> None:
@@ -19,46 +31,108 @@ def need(is_met: Any, advice: str) -> None:
 
 
 @contextmanager
-def shown_errors() -> Iterator[None]:
-    """A fault that the user can mend appears in place of the cell's output."""
+def shown_errors(cure: str = "change what you entered") -> Iterator[None]:
+    """A fault that the user can mend appears in place of the cell's output.
+
+    `cure` replaces advice to give an option, which nobody can follow in a notebook.
+    """
     try:
         yield
     except CitemeshError as error:
-        mo.stop(True, mo.callout(mo.plain_text(str(error)), "warn"))
+        mo.stop(True, mo.callout(text(_reworded(str(error), cure)), "warn"))
+
+
+def _reworded(message: str, cure: str) -> str:
+    message = _WHERE.sub("this condition", _TEMPORARY_FOLDER.sub("", message))
+    cause, _, advice = message.rpartition("; ")
+    if cause and _OPTION.search(re.sub("`.*?`", "", advice)):
+        message = f"{cause}; {cure}"
+    return message[:1].upper() + message[1:] if message.split()[0].isalpha() else message
+
+
+def text(words: str, tag: str = "p") -> mo.Html:
+    """Words that may be a user's or an article's, and so must not be read as Markdown."""
+    return mo.Html(
+        f'<span class="markdown prose dark:prose-invert contents"><{tag} style="margin: .3em 0; '
+        f'overflow-wrap: anywhere">{html.escape(words)}</{tag}></span>'
+    )
+
+
+def first_of(count_shown: int, count: int, noun: str) -> str:
+    """Such as "1,133 uses", or "The first 1,000 of 1,133 uses"."""
+    start = f"The first {count_shown:,} of " * (count_shown < count)
+    return f"{start}{count:,} {noun}{'s' * (count != 1)}"
+
+
+def side_by_side(items: Iterable[object], least_width: int = 300) -> mo.Html:
+    """In equal columns, or one under the other where the window is narrow."""
+    cells = "".join(f'<div style="min-width: 0">{mo.as_html(item)}</div>' for item in items)
+    columns = f"repeat(auto-fit, minmax(min({least_width}px, 100%), 1fr))"
+    return mo.Html(
+        f'<div style="display: grid; gap: 1rem; grid-template-columns: {columns}">{cells}</div>'
+    )
+
+
+def figures(values: Mapping[str, str]) -> mo.Html:
+    return side_by_side(
+        (mo.stat(value, name, bordered=True) for name, value in values.items()), 140
+    )
 
 
 def notebook_warehouse() -> Warehouse:
     """It is open only while a query runs, so an ingest can always get in between."""
     warehouse = open_warehouse()
-    with shown_errors():
+    with shown_errors("start the notebook again on another warehouse"):
         count_documents = warehouse.sql("select count(*) from documents").item()
     need(count_documents, "The warehouse holds no articles. Load some with `citemesh ingest`.")
     return warehouse
 
 
 def notebook_model() -> TrainedModel:
-    with shown_errors():
+    with shown_errors("make a model with `citemesh train`, and reload this page"):
         return load_model(os.environ.get("CITEMESH_NOTEBOOK_MODEL"))
 
 
-def table(frame: pl.DataFrame, wide: str | None = None, **options: Any) -> mo.ui.table:
-    """A quiet table: three decimals, and ids and years without separators.
+def try_per_heading(
+    warehouse: Warehouse, baseline: str, family: Path, top: int, sample: str
+) -> Comparison:
+    """As `Warehouse.try_out`, for one SVM per heading."""
+    families: dict[str, Any] = {"with it": [*baseline.split(","), family], "without": baseline}
+    with tempfile.TemporaryDirectory(prefix="citemesh-") as folder:
+        for name, features in families.items():
+            recipe = Recipe(f"{sample} and text_key % 4 > 0", None, features, "svm", top)
+            train(warehouse.path, recipe, Path(folder, f"the model {name}"), silent, False)
+        with_it, without = (load_model(Path(folder, f"the model {name}")) for name in families)
+        return warehouse.compare(without, with_it, f"{sample} and text_key % 4 = 0")
 
-    The column `wide` gets the room that is left, and wraps.
-    """
+
+def table(frame: pl.DataFrame, *wide: str, **options: Any) -> mo.ui.table:
+    """A quiet table, with ids and years without separators. The columns `wide` wrap."""
     formats: dict[str, Any] = {
-        name: "{:.3f}" if dtype.is_float() else str
+        name: _shown
         for name, dtype in frame.schema.items()
-        if dtype.is_float() or name.endswith(("_id", "pmid", "year"))
+        if dtype.is_float() or (dtype.is_integer() and _IS_LABEL.search(name))
     }
     quiet: dict[str, Any] = {
         "selection": None,
         "show_column_summaries": False,
         "show_data_types": False,
+        "max_columns": None,
+        "wrapped_columns": [*wide],
     }
     if wide:
-        quiet |= {"wrapped_columns": [wide], "column_widths": {wide: 1060 - 110 * frame.width}}
+        # The first has the room that is left on a laptop, and fits on a phone.
+        widths = dict.fromkeys(wide, 240) | {wide[0]: 1200 - 115 * frame.width - 125 * len(wide)}
+        styles = {name: {"minWidth": f"min({width}px, 60vw)"} for name, width in widths.items()}
+        quiet["style_cell"] = lambda row, column, value: styles.get(column, {})
     return mo.ui.table(frame, format_mapping=formats, **(quiet | options))
+
+
+def _shown(number: float | None) -> str:
+    """Three decimals, or for a small number three digits."""
+    if isinstance(number, float):
+        return f"{number:.3f}" if number == 0 or abs(number) >= 0.01 else f"{number:.3g}"
+    return "" if number is None else str(number)
 
 
 def evidence_view(documents: list[dict[str, Any]]) -> mo.Html:

@@ -10,10 +10,31 @@ def _():
     import marimo as mo
     import polars as pl
 
-    from citemesh.notebook_support import need, notebook_warehouse, shown_errors, table
+    from citemesh.notebook_support import (
+        first_of,
+        need,
+        notebook_warehouse,
+        shown_errors,
+        side_by_side,
+        table,
+        text,
+    )
     from citemesh.writers.charts import BLUE, bars
 
-    return BLUE, alt, bars, mo, need, notebook_warehouse, pl, shown_errors, table
+    return (
+        BLUE,
+        alt,
+        bars,
+        first_of,
+        mo,
+        need,
+        notebook_warehouse,
+        pl,
+        shown_errors,
+        side_by_side,
+        table,
+        text,
+    )
 
 
 @app.cell
@@ -27,13 +48,15 @@ def _(mo):
 
 
 @app.cell
-def _(mo, need, notebook_warehouse, table):
+def _(first_of, mo, need, notebook_warehouse, table):
     warehouse = notebook_warehouse()
     _most_cited = warehouse.sql("""
-        select cited_id as doc_id, count(*) as passages, count(distinct citing_id) as citers, title
+        select
+            title, pmid as PMID, count(distinct citing_id) as citers, count(*) as passages, doc_id,
+            count(*) over () as total
         from citation_mentions join documents on cited_id = doc_id
         where cited_id != citing_id
-        group by all order by citers desc, passages desc, doc_id limit 2000
+        group by title, pmid, doc_id order by citers desc, passages desc, doc_id limit 10000
     """)
     need(
         len(_most_cited),
@@ -41,30 +64,75 @@ def _(mo, need, notebook_warehouse, table):
         "warehouse has no such pair. Get one with `citemesh fetch pubmed` and then "
         "`citemesh fetch citing`, or `citemesh ingest` JATS files and the records that they cite.",
     )
-    papers = table(_most_cited, "title", selection="single", initial_selection=[0], page_size=5)
-    other_paper = mo.ui.text(label="Or give a PMID, PMCID or DOI")
-    mo.vstack([mo.md("## Choose a paper"), papers, other_paper])
-    return other_paper, papers, warehouse
+    # Whichever was used last, the table or the box, says which paper is shown.
+    chosen, choose = mo.state(str(_most_cited["doc_id"][0]))
+    papers = table(
+        _most_cited.drop("total").cast({"doc_id": str}),
+        "title",
+        selection="single",
+        hidden_columns=["doc_id"],
+        page_size=5,
+        on_change=lambda ticked: len(ticked) and choose(ticked["doc_id"][0]),
+    )
+    other_paper = mo.ui.text(
+        label="Or give a PMID, PMCID or DOI, or its web address",
+        full_width=True,
+        on_change=lambda typed: typed.strip() and choose(typed),
+    )
+    _listed = first_of(len(_most_cited), _most_cited["total"][0], "paper")
+    mo.vstack(
+        [
+            mo.md(
+                f"## Choose a paper\n{_listed} that other full texts here cite, most cited first."
+            ),
+            papers,
+            other_paper,
+        ]
+    )
+    return chosen, warehouse
 
 
 @app.cell
-def _(mo, need, other_paper, papers, shown_errors, table, warehouse):
-    need(other_paper.value.strip() or len(papers.value), "Choose a paper above.")
-    _paper = other_paper.value.strip() or papers.value["doc_id"][0]
+def _(chosen, first_of, mo, need, shown_errors, table, text, warehouse):
     with shown_errors():
-        doc_id = warehouse.sql("select paper_id(?)", [_paper]).item()
+        _identifier, doc_id, _name = warehouse.sql(
+            """
+            select paper_identifier($1), paper_id($1), (
+                select concat_ws(' ', title, '(PMID ' || pmid || ')') from documents
+                where doc_id = paper_id($1)
+            )
+            """,
+            [chosen()],
+        ).row(0)
+        need(_identifier, "That is not a PMID, PMCID or DOI. Give one, or tick a paper.")
         _passages = warehouse.sql(
-            "select citing_id, citing_year, section, marker, sentence from citing_passages(?)",
-            [_paper],
+            """
+            select
+                sentence, coalesce(title, doi, 'Untitled') as "cited by", citing_year as year,
+                section, citing_id
+            from citing_passages(?) join documents on citing_id = doc_id
+            order by year desc, citing_id, section, sentence
+            """,
+            [chosen()],
         )
     by_section = _passages["section"].value_counts(sort=True, name="passages")
-    need(len(_passages), "No full text in the warehouse cites this paper.")
-    mo.vstack([mo.md("## What its citers say"), table(_passages, "sentence", page_size=6)])
+    _heading = text(_name or f"{_identifier}, which is not in the warehouse", "h2")
+    mo.stop(
+        _passages.is_empty(),
+        mo.vstack([_heading, text("No full text in the warehouse cites this paper.")]),
+    )
+    _count_citers = _passages["citing_id"].n_unique()
+    _counts = (
+        f"{first_of(len(_passages), len(_passages), 'passage')} in "
+        f"{first_of(_count_citers, _count_citers, 'full text')} cite it."
+    )
+    _shown = table(_passages.drop("citing_id"), "sentence", "cited by", page_size=6)
+    mo.vstack([_heading, text(_counts), _shown])
     return by_section, doc_id
 
 
 @app.cell
-def _(bars, by_section, doc_id, mo, need, pl, warehouse):
+def _(bars, by_section, doc_id, mo, need, pl, side_by_side, warehouse):
     need(doc_id, "Load this paper's own record to compare its words with those of its citers.")
     words = warehouse.sql(
         """
@@ -79,19 +147,21 @@ def _(bars, by_section, doc_id, mo, need, pl, warehouse):
         """,
         [doc_id],
     ).cast({"used_by": pl.Enum(["the paper too", "only its citers"])})
+    _window = warehouse.sql("select window_words from current_citation_settings").item()
+    _reach = f"within {_window} words of" if _window else "in the paragraph of"
     _novel = words.filter(used_by="only its citers")
     mo.vstack(
         [
             mo.md(f"""
             ## Novelty
-            {len(_novel):,} of the {len(words):,} words near its citations are not in its own text.
+            {len(_novel):,} of the {len(words):,} different words {_reach} a citation are not in
+            its own text. Stop words, and those without three letters in a row, are left out.
             """),
-            mo.hstack(
+            side_by_side(
                 [
                     bars(words.head(20), "term", "uses", "The commonest words", colour="used_by"),
                     bars(by_section, "section", "passages", "Where it is cited"),
-                ],
-                wrap=True,
+                ]
             ),
         ]
     )
@@ -111,16 +181,20 @@ def _(BLUE, alt, entropies, mo, need, words):
     _entropy = entropies.join(words.head(25), on="term", how="semi")
     need(len(_entropy), "Entropy needs MeSH headings. `citemesh ingest` PubMed records.")
     _points = (
-        alt.Chart(_entropy.sort("entropy"), width=600, height=alt.Step(16))
+        alt.Chart(_entropy.sort("entropy"), width="container", height=alt.Step(16))
         .mark_circle(color=BLUE, size=70, opacity=1)
         .encode(
-            alt.X("entropy", scale={"zero": False}),
+            alt.X("entropy", scale={"zero": False}, axis={"tickCount": 5}),
             alt.Y("term", sort=None, title=None, axis={"grid": True}),
         )
     )
     mo.vstack(
         [
-            mo.md("## Entropy\nThe lower it is, the more a word tells of the commonest headings."),
+            mo.md("""
+            ## Entropy
+            The lower it is, the more a word tells of the commonest headings. These are those of
+            the citers' 25 commonest words that indexed documents use.
+            """),
             _points,
         ]
     )
@@ -161,7 +235,7 @@ def _(mo, pairs_chart):
 
 
 @app.cell
-def _(doc_id, joint, mo, pairs_chart):
+def _(doc_id, joint, mo, pairs_chart, side_by_side):
     mo.stop(not doc_id)
     _single = pairs_chart(
         f"select *, count as uses_in_the_paper from single_dictionary where doc_id = {doc_id}",
@@ -170,8 +244,12 @@ def _(doc_id, joint, mo, pairs_chart):
     )
     mo.vstack(
         [
-            mo.md("## Dictionaries\nA citer's novel word → its synonym or hypernym in the paper."),
-            mo.hstack([_single, joint], wrap=True),
+            mo.md("""
+            ## Dictionaries
+            A citer's novel word → its synonym or broader term (hypernym) in the paper. Each chart
+            has the 15 commonest pairs, leaving out two forms of one word.
+            """),
+            side_by_side([_single, joint]),
         ]
     )
 
@@ -191,7 +269,7 @@ def _(bars, has_thesaurus, mo, warehouse):
             The share of a section's novel words that the thesaurus links to the cited paper.
             The published weights rest on UMLS, which links far more words than MeSH does.
             """),
-            bars(_weights, "section", "weight", colour="variable", width=600),
+            bars(_weights, "section", "weight", colour="variable"),
         ]
     )
 

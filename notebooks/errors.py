@@ -13,17 +13,21 @@ def _():
 
     from citemesh.notebook_support import (
         evidence_view,
+        figures,
         need,
         notebook_model,
         notebook_warehouse,
         shown_errors,
+        side_by_side,
         table,
+        text,
     )
     from citemesh.writers import charts
 
     return (
         charts,
         evidence_view,
+        figures,
         mo,
         need,
         notebook_model,
@@ -31,7 +35,9 @@ def _():
         pl,
         replace,
         shown_errors,
+        side_by_side,
         table,
+        text,
     )
 
 
@@ -51,65 +57,81 @@ def _(mo, notebook_model, notebook_warehouse):
         _unseen = f"in_split(doc_id, '{_split.partition(':')[0].lower()}', 'dev')"
     where = mo.ui.text(
         f"abstract is not null and {_unseen}",
-        label="Documents that the model has not seen, as SQL. Up to 1,000 are scored.",
+        label="Documents that the model has not seen, as a SQL condition",
         full_width=True,
     )
-    mo.vstack([where])
-    return model, warehouse, where
+    score_all = mo.ui.checkbox(label="Score them all, and not only a sample of 1,000")
+    mo.vstack([where, score_all])
+    return model, score_all, warehouse, where
 
 
 @app.cell
-def _(mo, model, need, replace, shown_errors, warehouse, where):
-    _sample = f"""doc_id in (
-        select doc_id from documents semi join headings using (doc_id)
-        where {where.value}
-        order by text_key limit 1000
-    )"""
-    with shown_errors():
+def _(figures, mo, model, need, replace, score_all, shown_errors, text, warehouse, where):
+    _condition = where.value.strip() or "true"
+    _indexed = f"""select doc_id from documents
+        semi join headings using (doc_id) semi join document_sections using (doc_id)
+        where ({_condition}
+        )"""
+    _sample = f"{_indexed} order by text_key, doc_id limit 1000"
+    with shown_errors("change the condition above"), mo.status.spinner("Scoring"):
+        # The condition may come from a model's card, and `query` runs nothing but one select.
+        _count = warehouse.sql("select count(*) from query(?)", [_indexed]).item()
         need(
-            # The condition may come from a model's card, and `query` runs nothing but one select.
-            len(warehouse.sql("from query(?)", [f"select doc_id from documents where {_sample}"])),
-            "No indexed document meets this condition. Change it, load more documents, or "
-            'keep some back from training: `citemesh train --where "pmid % 5 != 0"`.',
+            _count,
+            "No indexed document meets this condition. Change it, load more documents, or train "
+            'a model that leaves some unseen: `citemesh train --where "pmid % 5 != 0"`.',
         )
-        evaluation = model.evaluate(warehouse, _sample)
+        _scored = _indexed if score_all.value else _sample
+        evaluation = model.evaluate(warehouse, f"doc_id in ({_scored})")
     _scores = evaluation.metrics.overall
     _shown = {
         "precision": "micro_precision",
         "recall": "micro_recall",
         "micro-F": "micro_f",
-        "right at rank 1, if any can be": "precision_at_1",
-        "reach the shortlist": "shortlist_recall",
+        "first suggestion right": "precision_at_1",
+        "headings shortlisted": "shortlist_recall",
     }
-    _stats = [mo.stat(f"{_scores[key]:.3f}", name, bordered=True) for name, key in _shown.items()]
-    _sentences = replace(evaluation.measured_on, where=where.value).sentences()
-    mo.vstack([*map(mo.plain_text, _sentences), mo.hstack(_stats, widths="equal")])
+    _measured_on = replace(evaluation.measured_on, where=_condition)
+    _sampled = (
+        f"This is a sample: {_measured_on.count_documents:,} of {_count:,} documents. Its figures "
+        "differ a little from those of `citemesh evaluate`, which scores them all."
+    )
+    mo.vstack(
+        [
+            *[mo.md(_sampled)] * (_measured_on.count_documents < _count),
+            *map(text, _measured_on.sentences()),
+            figures(
+                {name: f"{_scores[key]:.3f}" for name, key in _shown.items() if key in _scores}
+            ),
+            mo.md("""
+            Precision is the share of the suggestions that the indexers assigned. Recall is the
+            share of their headings that were suggested. Micro-F balances the two.
+            """),
+        ]
+    )
     return (evaluation,)
 
 
 @app.cell
-def _(charts, evaluation, mo):
+def _(charts, evaluation, side_by_side):
     _question = (
         "Is a score of 0.7 right seven times in ten?"
         if evaluation.scores_are_probabilities
         else "Scores rank, and are not probabilities"
     )
     _titled = {
-        "A higher threshold buys precision with recall": charts.trade_off_chart,
+        "Precision and recall, by threshold": charts.trade_off_chart,
         _question: charts.reliability_chart,
         "Rare and common headings": charts.frequency_chart,
     }
-    mo.hstack(
-        [
-            draw(evaluation).properties(title=title, width=230, height=230)
-            for title, draw in _titled.items()
-        ],
-        wrap=True,
+    side_by_side(
+        draw(evaluation).properties(title=title, width="container", height=230)
+        for title, draw in _titled.items()
     )
 
 
 @app.cell
-def _(charts, evaluation, mo, pl):
+def _(charts, evaluation, mo, pl, side_by_side):
     _errors = evaluation.metrics.by_heading.select(
         "name",
         missed=pl.col("count_gold") - pl.col("count_right"),
@@ -124,19 +146,23 @@ def _(charts, evaluation, mo, pl):
             ("wrong", "Most often suggested wrongly"),
         )
     ]
-    mo.vstack([mo.md("## Headings"), mo.hstack(_charts, wrap=True)])
+    mo.vstack([mo.md("## Headings"), side_by_side(_charts)])
 
 
 @app.cell
 def _(evaluation, mo, table, warehouse):
     _scores = evaluation.metrics.by_document.select("doc_id", "f", "precision", "recall")
     _titles = warehouse.sql(
-        "select doc_id, title from documents where doc_id in (select unnest(?))",
+        "select doc_id, title, pmid as PMID from documents where doc_id in (select unnest(?))",
         [_scores["doc_id"].to_list()],
     )
     documents = table(
-        _scores.join(_titles, on="doc_id").sort("f", "doc_id"),
+        _titles.join(_scores, on="doc_id")
+        .sort("f", "doc_id")
+        .rename({"f": "F"})
+        .cast({"doc_id": str}),
         "title",
+        hidden_columns=["doc_id"],
         selection="single",
         initial_selection=[0],
         page_size=6,
@@ -146,29 +172,49 @@ def _(evaluation, mo, table, warehouse):
 
 
 @app.cell
-def _(documents, evaluation, mo, table, warehouse):
+def _(documents, evaluation, mo, pl, table, text, warehouse):
     mo.stop(documents.value.is_empty())
-    doc_id = documents.value["doc_id"][0]
+    doc_id = int(documents.value["doc_id"][0])
     _assigned = warehouse.sql(
         """
-        select descriptor_ui, name from headings join descriptors using (descriptor_ui)
-        where doc_id = ?
+        select descriptor_ui, name, true as is_assigned
+        from headings join descriptors using (descriptor_ui) where doc_id = ?
         """,
         [doc_id],
     )
-    _candidates = evaluation.candidates.filter(doc_id=doc_id).drop("doc_id", "name")
-    _found = _assigned.join(_candidates, on="descriptor_ui", how="left").sort(
-        "rank", nulls_last=True
+    _verdict = (
+        pl.when("is_assigned", "is_suggested").then(pl.lit("right"))
+        .when("is_suggested").then(pl.lit("wrong"))
+        .when(pl.col("rank").is_null()).then(pl.lit("missed, not shortlisted"))
+        .otherwise(pl.lit("missed"))
+    )  # fmt: skip
+    _judged = (
+        evaluation.candidates.filter(doc_id=doc_id)
+        .join(_assigned, on="descriptor_ui", how="full", coalesce=True)
+        .filter(pl.col("is_assigned") | pl.col("is_suggested"))
+        .sort("rank", "name_right", nulls_last=True)
+        .select(
+            verdict=_verdict, heading=pl.coalesce("name", "name_right"), score="score", rank="rank"
+        )
     )
+    _colours = {"right": "#4a9d7c33", "wrong": "#d6453d33"}
+
+    def _style(row, column, value):
+        return {"backgroundColor": _colours.get(value, "#e69f0033")} if column == "verdict" else {}
+
     mo.vstack(
-        [mo.md("What the indexers assigned. No rank means never shortlisted."), table(_found)]
+        [
+            text(documents.value["title"][0] or "Untitled", "h3"),
+            mo.md("A wrong heading was suggested and not assigned. A missed one is the reverse."),
+            table(_judged, pagination=False, style_cell=_style),
+        ]
     )
     return (doc_id,)
 
 
 @app.cell
 def _(doc_id, evidence_view, model, shown_errors, warehouse):
-    with shown_errors():
+    with shown_errors("to see it, start the notebook on a model of that kind"):
         (_batch,) = model.predict_documents(warehouse, f"doc_id = {doc_id}", explain=True)
     evidence_view(_batch.records())
 

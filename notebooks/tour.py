@@ -9,10 +9,32 @@ def _():
     import altair as alt
     import marimo as mo
 
-    from citemesh.notebook_support import need, notebook_warehouse, shown_errors, table
+    from citemesh.notebook_support import (
+        figures,
+        first_of,
+        need,
+        notebook_warehouse,
+        shown_errors,
+        side_by_side,
+        table,
+        text,
+    )
     from citemesh.writers.charts import BLUE, bars
 
-    return BLUE, alt, bars, mo, need, notebook_warehouse, shown_errors, table
+    return (
+        BLUE,
+        alt,
+        bars,
+        figures,
+        first_of,
+        mo,
+        need,
+        notebook_warehouse,
+        shown_errors,
+        side_by_side,
+        table,
+        text,
+    )
 
 
 @app.cell
@@ -25,7 +47,7 @@ def _(mo):
 
 
 @app.cell
-def _(mo, notebook_warehouse):
+def _(figures, notebook_warehouse):
     warehouse = notebook_warehouse()
     status = warehouse.status()
     _shown = [
@@ -36,15 +58,12 @@ def _(mo, notebook_warehouse):
         "tokens",
         "citations",
     ]
-    mo.hstack(
-        [mo.stat(f"{status[name]:,}", name.replace("_", " "), bordered=True) for name in _shown],
-        widths="equal",
-    )
+    figures({name.replace("_", " "): f"{status[name]:,}" for name in _shown})
     return status, warehouse
 
 
 @app.cell
-def _(BLUE, alt, bars, mo, warehouse):
+def _(BLUE, alt, bars, side_by_side, warehouse):
     _years = warehouse.sql("""
         select year, count(doc_id) as documents
         from (select unnest(range(min(year), max(year) + 1)) as year from documents)
@@ -57,13 +76,11 @@ def _(BLUE, alt, bars, mo, warehouse):
     """)
     _axis = alt.Axis(labelOverlap=True, labelAngle=0, labelSeparation=8, ticks=False)
     _by_year = (
-        alt.Chart(_years, title="Documents by year", width=340, height=216)
+        alt.Chart(_years, title="Documents by year", width="container", height=216)
         .mark_bar(color=BLUE)
         .encode(alt.X("year:O", title=None, axis=_axis), alt.Y("documents"))
     )
-    mo.hstack(
-        [_by_year, bars(_journals, "journal", "documents", "The largest journals")], wrap=True
-    )
+    side_by_side([_by_year, bars(_journals, "journal", "documents", "The largest journals")])
 
 
 @app.cell
@@ -75,16 +92,18 @@ def _(mo, need, status, warehouse):
         select name from headings join descriptors using (descriptor_ui)
         group by name order by count_if(is_major) desc, count(*) desc, name limit 1
     """).item()
-    heading = mo.ui.text(_topic, label="Heading, by name, entry term or id")
+    heading = mo.ui.text(_topic, label="Heading, by name, entry term or id", full_width=True)
     mo.vstack([mo.md("## A heading and its company"), heading])
     return (heading,)
 
 
 @app.cell
-def _(bars, heading, mo, shown_errors, status, table, warehouse):
+def _(bars, heading, mo, need, shown_errors, status, table, warehouse):
+    need(heading.value.strip(), "Type a heading.")
     with shown_errors():
         _papers = warehouse.sql(
-            "select doc_id, year, title from documents_under(?) order by year desc", [heading.value]
+            "select doc_id, title, year, pmid as PMID from documents_under(?) order by 3 desc, 1",
+            [heading.value],
         )
         _profile = warehouse.sql(
             """
@@ -103,8 +122,8 @@ def _(bars, heading, mo, shown_errors, status, table, warehouse):
     mo.vstack(
         [
             mo.md(f"{len(_papers):,} documents carry it or a heading under it."),
-            bars(_shares, "name", "share", "Other headings that set them apart", "variable", 600),
-            table(_papers, "title", page_size=5),
+            bars(_shares, "name", "share", "Other headings that set them apart", "variable"),
+            table(_papers.drop("doc_id"), "title", page_size=5),
             mo.md("" if status["mesh_descriptors"] else _without_trees),
         ]
     )
@@ -112,25 +131,33 @@ def _(bars, heading, mo, shown_errors, status, table, warehouse):
 
 @app.cell
 def _(mo):
-    word = mo.ui.text("insulin", label="Word or phrase; end it in `*` for any ending")
+    word = mo.ui.text(
+        "insulin", label="Word or phrase; end it in `*` for any ending", full_width=True
+    )
     mo.vstack([mo.md("## A word in context"), word])
     return (word,)
 
 
 @app.cell
-def _(shown_errors, table, warehouse, word):
+def _(first_of, mo, need, shown_errors, table, text, warehouse, word):
+    need(word.value.strip(" *"), "Type a word.")
     with shown_errors():
         _uses = warehouse.sql(
             """
-            select doc_id, trim(text_before) as text_before, found, trim(text_after) as text_after
-            from word_in_context(?, width := 48) order by doc_id desc limit 1000
+            select
+                trim(text_before) as "before", found, trim(text_after) as "after", pmid as PMID,
+                count(*) over () as total
+            from word_in_context(?, width := 44) join documents using (doc_id)
+            order by doc_id desc, paragraph_id limit 5000
             """,
             [word.value],
         )
-    table(
-        _uses,
-        text_justify_columns={"text_before": "right", "found": "center"},
-        column_widths={"text_before": 410, "text_after": 410},
+    need(len(_uses), "No document uses it.")
+    mo.vstack(
+        [
+            text(first_of(len(_uses), _uses["total"][0], "use") + "."),
+            table(_uses.drop("total"), text_justify_columns={"before": "right", "found": "center"}),
+        ]
     )
 
 
@@ -139,17 +166,20 @@ def _(mo):
     _example = """select name, count(*) as documents
     from headings join descriptors using (descriptor_ui)
     group by name order by documents desc limit 100"""
-    query = mo.ui.code_editor(_example, language="sql").form(submit_button_label="Run")
-    mo.vstack([mo.md("## Your own query"), query])
-    return (query,)
+    # Not a form, which does nothing when the same query is run again.
+    asked, ask = mo.state("")
+    query = mo.ui.code_editor(_example, language="sql")
+    run = mo.ui.button(label="Run", on_click=lambda _: ask(query.value))
+    mo.vstack([mo.md("## Your own query"), query, run])
+    return (asked,)
 
 
 @app.cell
-def _(mo, query, shown_errors, table, warehouse):
-    mo.stop(not query.value)
-    with shown_errors():
-        _result = warehouse.sql(query.value)
-    table(_result)
+def _(asked, mo, shown_errors, table, warehouse):
+    mo.stop(not asked().strip())
+    with shown_errors("ask for less"):
+        _result = warehouse.sql(asked())
+    table(_result) if len(_result) else mo.md("The query gives no rows.")
 
 
 @app.cell

@@ -3,18 +3,25 @@ import runpy
 import sys
 from typing import get_args
 
+import marimo
 import pytest
 from cited_corpus import cited  # noqa: F401
 
 from citemesh.cli.commands.notebook import NotebookName, notebook_folder
+from citemesh.notebook_support import shown_errors
 
 # What each notebook must show when it has the data.
 SHOWN = {
     "tour": ["361", "carry it or a heading under it", "What there is to query"],
-    "citations": ["Acetylsalicylic acid prevents", "Dictionaries", "Section weights", "Entropy"],
-    "features": ["micro-F"],
-    "errors": ["micro-F", "Suggested MeSH headings"],
-    "indexer": ["Diabetes Mellitus"],
+    "citations": [
+        "(PMID 1)",
+        "Acetylsalicylic acid prevents",
+        "Dictionaries",
+        "Section weights",
+        "Entropy",
+    ],
+    "features": ["micro-F", "--model"],
+    "errors": ["micro-F", "verdict", "Suggested MeSH headings"],
 }
 
 
@@ -36,6 +43,28 @@ def test_a_notebook_runs_and_then_lets_a_writer_in(name, trained, cited, monkeyp
     shown = run(name)
     assert [text for text in SHOWN[name] if text not in shown] == []
     assert cited.ingest([]).failures == []
+    assert cited.sql("from runs").is_empty()
+
+
+def test_a_kept_query_comes_back_and_its_fault_can_be_mended_there(cited, monkeypatch):  # noqa: F811
+    monkeypatch.setenv("CITEMESH_WAREHOUSE", str(cited.path))
+    kept = cited.path.with_name("my-notebooks") / "my_feature.sql"
+    kept.parent.mkdir(exist_ok=True)
+    kept.write_text("select doc_id, nothing_here from documents")
+    try:
+        shown = run("features")
+    finally:
+        kept.unlink()
+    assert "nothing_here" in shown and "citemesh-" not in shown
+
+
+def test_advice_names_no_option_of_the_command_line(trained):
+    with pytest.raises(marimo.MarimoStopError) as stop, shown_errors("change the condition"):
+        trained.model.evaluate(trained.warehouse, "pmid = 1")
+    assert "flatter it; change the condition" in stop.value.output.text
+    with pytest.raises(marimo.MarimoStopError) as stop, shown_errors():
+        trained.warehouse.features("stems", "title = 'It''s \"none\"'")
+    assert "No document matches this condition; widen" in stop.value.output.text
 
 
 @pytest.mark.parametrize("name", SHOWN)

@@ -10,6 +10,8 @@ from citemesh.workflows.evaluate import Evaluation
 BLUE, GREY = "#1f5fa8", "#8a94a3"
 _COLOURS = alt.Scale(range=[BLUE, "#e69f00", "#4a9d7c"])
 _LEGEND = alt.Legend(orient="bottom", title=None)
+_STACKED = alt.Legend(orient="bottom", direction="vertical", title=None)
+_LABELS = alt.Axis(labelLimit=alt.ExprRef("min(240, 0.45 * containerSize()[0])"))
 _UNIT = alt.Scale(domain=[0, 1])
 
 
@@ -19,28 +21,33 @@ def bars(
     value: str,
     title: str = "",
     colour: str | None = None,
-    width: int = 300,
 ) -> alt.Chart:
-    """Horizontal bars in the frame's own order. Those of one label stand side by side.
+    """Horizontal bars in the frame's own order, as wide as the page lets them be.
 
-    The values of an Enum keep their colours, whichever of them the frame holds.
+    Those of one label stand side by side. The values of an Enum keep their colours,
+    whichever of them the frame holds.
     """
     extra: dict[str, Any] = {}
     if colour:
         scale = _COLOURS.copy()
         if isinstance(kinds := frame.schema[colour], pl.Enum):
             scale.domain = list(kinds.categories)
-        extra["color"] = alt.Color(colour, type="nominal", sort=None, scale=scale, legend=_LEGEND)
+        extra["color"] = alt.Color(colour, type="nominal", sort=None, scale=scale, legend=_STACKED)
         if frame[label].is_duplicated().any():
             extra["yOffset"] = alt.YOffset(colour, sort=None)
     height = alt.Step(10 if "yOffset" in extra else 18)
     ticks = alt.Axis(tickMinStep=1, format=",d") if frame[value].dtype.is_integer() else alt.Axis()
     return (
-        alt.Chart(frame, title=title, width=width, height=height)
+        alt.Chart(
+            frame,
+            title=alt.Title(title, anchor="start", frame="bounds"),
+            width="container",
+            height=height,
+        )
         .mark_bar(color=BLUE)
         .encode(
             alt.X(value, title=value.replace("_", " "), axis=ticks),
-            alt.Y(label, type="nominal", sort=None, title=None, axis=alt.Axis(labelLimit=240)),
+            alt.Y(label, type="nominal", sort=None, title=None, axis=_LABELS),
             tooltip=frame.columns,
             **extra,
         )

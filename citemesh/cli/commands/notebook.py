@@ -13,7 +13,7 @@ from citemesh.cli.terminal import notice
 from citemesh.runtime import locations
 from citemesh.runtime.errors import InputError
 
-NotebookName = Literal["tour", "citations", "features", "errors", "indexer"]
+NotebookName = Literal["tour", "citations", "features", "errors"]
 
 
 def notebook_folder() -> Path:
@@ -40,7 +40,7 @@ def command(
     """Open the notebooks in a browser.
 
     tour: what the warehouse holds. citations: how others describe a paper. features: write a
-    feature in SQL and test it. errors: where a model goes wrong. indexer: index a pasted text.
+    feature in SQL and test it. errors: where a model goes wrong.
     """
     if not find_spec("marimo"):
         raise InputError("the notebooks need marimo; run `pip install marimo`")
