@@ -7,11 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from citemesh.api import TrainedModel
 from citemesh.api.reviews import NotFoundError, open_reviews
 from citemesh.runtime.errors import ModelError
 from citemesh.web.errors import BusyError, NoProjectError, reported
-from citemesh.web.projects import load_project, model_paths, model_stamp
+from citemesh.web.projects import Project, load_project, model_paths, model_stamp
 from citemesh.web.settings import LONG_REQUESTS, Settings
 
 
@@ -23,7 +22,7 @@ class Batches:
     def __init__(self, settings: Settings) -> None:
         self.reviews = open_reviews(settings.warehouse)
         self._settings = settings
-        self._models: dict[Path, tuple[object, TrainedModel]] = {}
+        self._models: dict[Path, tuple[object, Project]] = {}
         self._loading = threading.Lock()
         self._places = threading.Semaphore(LONG_REQUESTS)
         self._indexer = ThreadPoolExecutor(1)
@@ -50,12 +49,12 @@ class Batches:
             facts |= {"state": "failed", "message": message}
         return facts
 
-    def project(self, project_id: str) -> TrainedModel:
+    def project(self, project_id: str) -> Project:
         if path := model_paths(self._settings).get(project_id):
             return self._latest(path)
         raise NoProjectError(project_id)
 
-    def model_of(self, batch_id: int) -> TrainedModel | None:
+    def model_of(self, batch_id: int) -> Project | None:
         """For its vocabulary, so any version will do. A batch outlives its model."""
         path = Path(self.reviews.batch(batch_id)["model_path"])
         with contextlib.suppress(ModelError):
@@ -73,7 +72,7 @@ class Batches:
         finally:
             self._places.release()
 
-    def _latest(self, path: Path) -> TrainedModel:
+    def _latest(self, path: Path) -> Project:
         with self._loading:
             stamp = model_stamp(path)
             if path not in self._models or self._models[path][0] != stamp:
@@ -87,6 +86,7 @@ class Batches:
 
         try:
             model = self._latest(Path(self.reviews.batch(batch_id)["model_path"]))
+            model.follow_warehouse()
             self.reviews.index_batch(batch_id, model, go_on)
         except _Stopping, NotFoundError:  # The second: it was deleted meanwhile.
             pass
