@@ -8,7 +8,8 @@ from typing import Any, ClassVar, Self
 import polars as pl
 from scipy import sparse
 
-from citemesh.indexer import explanation
+from citemesh.indexer import details, explanation
+from citemesh.indexer.details.reasons import reasons
 from citemesh.indexer.label_flags import having
 from citemesh.indexer.migration import migrate
 from citemesh.indexer.pipeline import Pipeline
@@ -36,6 +37,16 @@ class Indexer(Model):
         is_unfamiliar = pl.any_horizontal(pl.col(name) < floor for name, floor in floors)
         candidates = batch.get("scored_candidates")
         return Scores(candidates, batch.frame("familiarity").filter(is_unfamiliar)["doc_id"])
+
+    def details(self, batch: Relations, cut_offs: dict[str, float], explain: bool) -> pl.DataFrame:
+        frames = []
+        for kind, name in zip(cut_offs, details.outputs(cut_offs), strict=True):
+            scored: pl.DataFrame = batch.get(name)
+            is_suggested = (scored["score"] >= cut_offs[kind]).alias("is_suggested")
+            is_kept = is_suggested | (kind == "major")
+            kept = scored.hstack([is_suggested]).filter(is_kept)
+            frames.append(kept.hstack([reasons(batch, kind, is_kept)]) if explain else kept)
+        return pl.concat(frames)
 
     def explain(self, batch: Relations, pairs: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
         labels = self._labels.select("descriptor_ui", "label_id")

@@ -66,6 +66,10 @@ class Model(ABC):
     @abstractmethod
     def score(self, batch: Relations) -> Scores: ...
 
+    def details(self, batch: Relations, cut_offs: dict[str, float], explain: bool) -> pl.DataFrame:
+        """`Predictions.details` of these kinds, which the card must list, for any heading."""
+        raise NotImplementedError
+
     def explain(self, batch: Relations, pairs: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
         """For rows of doc_id and descriptor_ui: reason and evidence, and each text's paragraphs."""
         raise ModelError(

@@ -32,6 +32,7 @@ class Choices(TypedDict, total=False):
 class PredictOptions(Choices, total=False):
     explain: bool  # Add the evidence for each suggested heading.
     with_authors: bool  # Add each document's authors, as reference managers need.
+    with_details: bool  # False leaves out major topics, qualifiers, types and concepts.
 
 
 @dataclass(frozen=True)
@@ -44,9 +45,10 @@ class Policy:
     new_names: dict[str, str] = field(default_factory=dict)
     explain: bool = False
     with_authors: bool = False
+    detail_cut_offs: dict[str, float] = field(default_factory=dict)  # By kind.
 
     def without_left_out(self, headings: pl.DataFrame) -> pl.DataFrame:
-        return headings.filter(~pl.col("descriptor_ui").is_in(self.left_out))
+        return headings.filter(~pl.col("descriptor_ui").is_in(self.left_out).fill_null(False))
 
     def rank(self, candidates: pl.DataFrame) -> pl.DataFrame:
         """From a model's scores to doc_id, descriptor_ui, name, score, rank and is_suggested."""
@@ -86,7 +88,12 @@ def policy_for(card: dict[str, Any], mesh: Mesh, choices: PredictOptions) -> Pol
     if choices.get("exclude_check_tags"):
         left_out += CHECK_TAGS
     extras = choices.get("explain", False), choices.get("with_authors", False)
-    return Policy(_cut_off(card, choices), limit, left_out, mesh.new_names, *extras)
+    cut_off = _cut_off(card, choices)
+    # A threshold is for headings. The details' scores lie on other scales.
+    preset: Choices = {"preset": choices.get("preset")}
+    learned = card.get("details", {}) if choices.get("with_details", True) else {}
+    details = {kind: _cut_off(entry, preset) for kind, entry in learned.items()}
+    return Policy(cut_off, limit, left_out, mesh.new_names, *extras, details)
 
 
 def _cut_off(card: dict[str, Any], choices: Choices) -> float:

@@ -5,6 +5,7 @@ from typing import Any
 import polars as pl
 
 from citemesh.scoring.cut_offs import best_cut_off
+from citemesh.scoring.details import KINDS
 from citemesh.scoring.measures import judge, prefixed, scores
 from citemesh.scoring.metrics import reliability
 
@@ -52,6 +53,13 @@ def _preset(judged: pl.DataFrame, gold: pl.DataFrame, beta: float) -> dict[str, 
 def gives_probabilities(card: dict[str, Any]) -> bool:
     """Only the default model is fitted to. A classifier's score is its margin, rescaled."""
     return "classifiers" not in card
+
+
+def details_sentences(card: dict[str, Any]) -> list[str]:
+    """What else the model has learned, if anything."""
+    learned = card.get("details", {}).items()
+    parts = [f"{KINDS[kind]} {entry['held_out']['micro_f']:.3f}" for kind, entry in learned]
+    return [f"Also learned, with held-out micro-F: {', '.join(parts)}."] * bool(parts)
 
 
 def held_out_sentences(card: dict[str, Any]) -> list[str]:

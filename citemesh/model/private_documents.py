@@ -17,6 +17,10 @@ _ASSIGNED, _MAJOR, _MATCHED = 1, 2, 4  # The bits of `label_flags`.
 _SHARES_OF_ONE_MATCH = (0.15, 0.65)  # In `phrase_statistics`, for a wrong match and a right one.
 _MATCH_SIGNALS = ("match_prior", "share_right", "strong_share_right", "share_named")
 _MAX_RARE_DOCUMENTS = 100  # One text cannot make a cue of a feature that more documents have.
+_NOT_PACKED = {
+    "role_weights": "role_words keeps words",
+    "training_embeddings": "--embeddings keeps vectors",
+}
 
 
 @dataclass(frozen=True)
@@ -41,11 +45,12 @@ def leave_out_private_documents(parts: Path, card: dict[str, Any], changed: Path
     private = documents.filter(pl.col("pmid").is_null())
     if private.is_empty():
         return card
-    if any(parts.rglob("role_weights.parquet")):
-        raise ModelError(
-            "role_words keeps words of single documents, and some of this model's have no PMID; "
-            "train it without that feature, or pack it with --keep-private-documents"
-        )
+    for name, fault in _NOT_PACKED.items():
+        if any(parts.rglob(f"{name}.*")):
+            raise ModelError(
+                f"{fault} of single documents, and some of this model's have no PMID; "
+                "train it without that feature, or pack it with --keep-private-documents"
+            )
     if card["kind"] == "indexer":
         left_out = _from_default_model(files, documents, card["settings"]["statistics_documents"])
     else:
@@ -94,9 +99,38 @@ def _from_default_model(
     biases[lone_labels] = np.nan  # As for a label without an SVM.
     np.save(files.changed / "svm_biases.npy", biases)
 
+    _from_details(files, grouping, lone_features)
+
     flags.data[flags.indptr[min(count_counted, len(documents))] :] = 0  # No statistic saw these.
     _drop_lone_statistics(files, grouping, documents, vectors, flags)
     return {"count_groups": grouping.groups.shape[0], "count_headings": int(lone_labels.sum())}
+
+
+def _from_details(files: _Files, grouping: Grouping, lone_features: np.ndarray) -> None:
+    """Their other tables count only documents with a PMID, or only what three documents share."""
+    for prefix in ("qualifier", "type"):
+        if not any(files.source.glob(f"{prefix}_flags.*")):
+            continue
+        flags = load_matrix(files.source, f"{prefix}_flags")
+        kept = [flags[~grouping.is_private], grouping.shared(flags)]
+        save_matrix(files.changed / f"{prefix}_flags", sparse.vstack(kept, "csr", flags.dtype))
+        weights = load_matrix(files.source, f"{prefix}_weights")
+        weights = weights.multiply(~lone_features[:, None]).tocsr()
+        weights.eliminate_zeros()
+        save_matrix(files.changed / f"{prefix}_weights", weights)
+        if prefix == "qualifier":
+            _drop_lone_pairs(files, grouping, flags)
+
+
+def _drop_lone_pairs(files: _Files, grouping: Grouping, flags: sparse.csr_array) -> None:
+    assigned = _bit(load_matrix(files.source, "label_flags"), _ASSIGNED)
+    pairs = files.table("qualifier_counts")
+    column = pl.col("label_id") * (flags.shape[1] // assigned.shape[1]) + pl.col("class_id")
+    pairs = pairs.filter(~grouping.lone_columns(flags)[pairs.select(column).to_numpy()[:, 0]])
+    files.put_table("qualifier_counts", pairs)
+    labels = files.table("qualifiable_counts")
+    is_lone = grouping.lone_columns(assigned)[labels["label_id"].to_numpy()]
+    files.put_table("qualifiable_counts", labels.filter(~is_lone))
 
 
 def _group_rows(grouping: Grouping, documents: pl.DataFrame) -> pl.DataFrame:

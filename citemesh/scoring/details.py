@@ -16,7 +16,7 @@ KINDS = {
 
 
 def as_headings(details: pl.DataFrame) -> pl.DataFrame:
-    """With all that identifies a detail in `descriptor_ui`, so that it is scored as a heading is."""
+    """With all that identifies a detail in `descriptor_ui`, to be scored as a heading is."""
     item = pl.concat_str("descriptor_ui", "code", separator="/", ignore_nulls=True)
     return details.drop_nulls("code").with_columns(descriptor_ui=item)
 

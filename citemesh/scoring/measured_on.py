@@ -41,6 +41,7 @@ class MeasuredOn:
     count_headings: int | None = None  # None if every heading counts.
     excluded: dict[str, str] = field(default_factory=dict)  # Names, by id.
     share_of_headings_counted: float = 1.0  # Among those that the indexers assigned.
+    count_unrecognisable_documents: int = 0  # Training documents that `pack` left out.
 
     def __str__(self) -> str:
         return "\n".join(self.sentences())
@@ -50,6 +51,11 @@ class MeasuredOn:
             yield (
                 f"Not a fair test: the model was trained on {self.count_training_documents:,} of "
                 "these documents, which flatters it."
+            )
+        if self.count_unrecognisable_documents:
+            yield (
+                f"The packed model no longer knows {self.count_unrecognisable_documents:,} of its "
+                "training documents. If any of those is among these, it flatters the model."
             )
         where = f" where {' '.join(self.where.split())}" if self.where else ""
         yield (

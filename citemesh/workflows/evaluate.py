@@ -14,6 +14,7 @@ from citemesh.readers.format import ReadOptions
 from citemesh.runtime.errors import InputError, ModelError, WarehouseError
 from citemesh.runtime.locations import StrPath
 from citemesh.runtime.progress import Progress
+from citemesh.scoring.details import measure_details
 from citemesh.scoring.measured_on import MeasuredOn, System, describe, read_gold
 from citemesh.scoring.measures import judge, micro, tally
 from citemesh.scoring.metrics import (
@@ -43,6 +44,8 @@ class Evaluation:
     candidates: pl.DataFrame = field(repr=False)
     model: Model = field(repr=False)
     mesh: Mesh = field(repr=False)
+    # By kind, such as qualifiers: scores on the documents whose records can carry it.
+    details: dict[str, dict[str, float]] = field(default_factory=dict)
 
     @property
     def scores_are_probabilities(self) -> bool:
@@ -81,6 +84,7 @@ class Evaluation:
             "scores_are_probabilities": self.scores_are_probabilities,
             **self.metrics.overall,
             **self.hierarchical,
+            "details": self.details,
             "by_indexing": self.by_indexing,
             "by_frequency": self.by_frequency.to_dicts(),
             "reliability": self.reliability.to_dicts(),
@@ -120,7 +124,12 @@ def evaluate_documents(
             "these documents have no heading that the model may suggest; choose others"
         )
     batches = predict_documents(model, warehouse, doc_ids, progress, policy)
-    candidates = pl.concat(batch.candidates for batch in batches)
+    scored, detailed = zip(*((batch.candidates, batch.details) for batch in batches), strict=True)
+    candidates, details = pl.concat(scored), {}
+    if kinds := policy.detail_cut_offs:
+        script = sql_files.script("evaluation/selected_details")
+        given = policy.without_left_out(warehouse.frame(script, selected_documents=doc_ids))
+        details = measure_details(given, pl.concat(detailed).filter("is_suggested"), kinds)
     metrics = measure(gold, candidates, doc_ids)
     names = warehouse.frame("select descriptor_ui, name from descriptors")
     names = pl.concat([candidates.select(names.columns), names]).unique(
@@ -149,11 +158,14 @@ def evaluate_documents(
         policy.left_out,
         where=where,
         count_training_documents=count_seen,
+        count_unrecognisable_documents=model.card.get("trained_on", {}).get(
+            "count_documents_that_evaluate_cannot_recognise", 0
+        ),
         systems=[as_system(name, model, assigned, candidates.filter("is_suggested"), policy)],
         limit=policy.limit,
         excluded=dict(excluded.sort("term").select("descriptor_ui", "term").rows()),
     )
-    return Evaluation(measured_on, metrics, by_indexing, gold, candidates, model, mesh)
+    return Evaluation(measured_on, metrics, by_indexing, gold, candidates, model, mesh, details)
 
 
 def evaluated_documents(model: Model, warehouse: Database, doc_ids: DocIds) -> pl.DataFrame:

@@ -167,10 +167,15 @@ class _Predictor:
             if policy.with_authors:
                 documents = _with(documents, batch.frame("author_lists"))
             judged = _judged(documents, model.score(batch), policy)
+            if cut_offs := policy.detail_cut_offs:
+                details = model.details(batch, cut_offs, policy.explain)
+                judged = judged.with_details(details, cut_offs)
             if not policy.explain:
                 return judged
             reasons, texts = model.explain(batch, judged.suggestions)
-        return Predictions(_with(judged.documents, texts), judged.candidates, reasons)
+        return dataclasses.replace(
+            judged, documents=_with(judged.documents, texts), explanations=reasons
+        )
 
 
 def _with(documents: pl.DataFrame, more: pl.DataFrame) -> pl.DataFrame:

@@ -10,7 +10,8 @@ from typing import Any, TextIO
 import jinja2
 
 from citemesh.model.predictions import WARNINGS, Predictions
-from citemesh.writers.links import mesh_link, paper_link
+from citemesh.writers.links import concept_link, paper_link
+from citemesh.writers.medline_style import LISTS, heading_text
 
 Document = Mapping[str, Any]
 
@@ -21,21 +22,24 @@ def write_page(batches: Iterable[Predictions], stream: TextIO) -> None:
 
 def page_pieces(documents: Iterable[Document]) -> Iterator[str]:
     """The page for records that were predicted with `explain`."""
-    return _template().generate(documents=documents, warnings=WARNINGS)
+    return _template().generate(documents=documents, warnings=WARNINGS, lists=LISTS)
 
 
 @cache
 def _template() -> jinja2.Template:
-    packages = ("citemesh.writers", "citemesh.experiments")
     environment = jinja2.Environment(
-        loader=jinja2.ChoiceLoader([jinja2.PackageLoader(package) for package in packages]),
+        loader=jinja2.PackageLoader("citemesh.writers"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
     environment.filters.update(
-        marked=_marked, supporting=_supporting, mesh_link=mesh_link, paper_link=paper_link
+        marked=_marked,
+        supporting=_supporting,
+        concept_link=concept_link,
+        paper_link=paper_link,
+        heading_text=heading_text,
     )
     return environment.get_template("evidence.html")
 

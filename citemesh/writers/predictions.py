@@ -12,6 +12,7 @@ import polars as pl
 
 from citemesh.model.predictions import WARNINGS, Predictions
 from citemesh.runtime.errors import InputError
+from citemesh.writers.medline_style import LISTS, heading_text
 from citemesh.writers.plain_text import printable
 from citemesh.writers.tables import write_csv, write_json_lines
 
@@ -24,11 +25,17 @@ def write_table(batches: Iterable[Predictions], stream: TextIO) -> None:
         if record["warning"]:
             lines.append(f"  ! {WARNINGS[record['warning']]}")
         for heading in record["headings"]:
-            lines.append(f"  {heading['score']:.2f}  {heading['ui']:<10}  {heading['name']}")
+            lines.append(f"  {heading['score']:.2f}  {heading['ui']:<10}  {heading_text(heading)}")
             if "evidence" in heading:
                 lines += _wrapped(_evidence_lines(heading))
         if not record["headings"] and not record["warning"]:
             lines.append("  no heading reaches the cut-off")
+        for kind, called in LISTS.items():
+            for entry in record.get(kind, ()):
+                name = f"{entry['name']} [{called}]"
+                lines.append(f"  {entry['score']:.2f}  {entry['ui'] or '':<10}  {name}")
+                if "reason" in entry:
+                    lines += _wrapped([("reason", entry["reason"])])
         print(*map(printable, lines), sep="\n", end="\n\n", file=stream)
 
 
@@ -54,6 +61,10 @@ def _evidence_lines(heading: dict[str, Any]) -> Iterator[tuple[str, str]]:
         yield "citing", f"“{passage['text']}” in {_paper(passage)}"
     if not any(value for name, value in evidence.items() if name != "count_similar"):
         yield "reason", heading["reason"]
+    if heading.get("major_reason"):
+        yield "major", f"{heading['major_score']:.2f}. {heading['major_reason']}"
+    for entry in heading.get("qualifiers", ()):
+        yield "qualifier", f"{entry['name']} {entry['score']:.2f}. {entry['reason']}"
 
 
 def _paper(paper: dict[str, Any]) -> str:
@@ -70,7 +81,18 @@ def _wrapped(labelled: Iterable[tuple[str, str]]) -> Iterator[str]:
 
 def _write_separated(separator: str, batches: Iterable[Predictions], stream: TextIO) -> None:
     for batch_no, batch in enumerate(batches):
-        write_csv(batch.frame().drop("evidence", strict=False), stream, batch_no == 0, separator)
+        frame = batch.frame().drop("evidence", strict=False)
+        write_csv(frame.with_columns(_in_cells(frame)), stream, batch_no == 0, separator)
+
+
+def _in_cells(frame: pl.DataFrame) -> Iterator[pl.Expr]:
+    """Each list of details as its names, and then a column for each further field."""
+    for kind, dtype in frame.schema.items():
+        if isinstance(dtype, pl.List) and isinstance(dtype.inner, pl.Struct):
+            for field in dtype.inner.fields:
+                values = pl.element().struct.field(field.name).cast(pl.String).fill_null("")
+                cell = pl.col(kind).list.eval(values).list.join("; ").replace("", None)
+                yield cell.alias(kind if field.name == "name" else f"{kind[:-1]}_{field.name}s")
 
 
 write_comma_separated = partial(_write_separated, ",")

@@ -5,21 +5,19 @@ citemesh reads has no volume, pages or notes. In MEDLINE text the headings go un
 so that they cannot be taken for NLM's.
 """
 
-import dataclasses
 import re
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, repeat
+from functools import partial
 from typing import Any, TextIO
 
 from citemesh.model.predictions import Predictions
-from citemesh.readers.archives import unpacked
-from citemesh.readers.batches import to_batch
-from citemesh.readers.format import Context, Format
-from citemesh.readers.formats import detect_format, medline_text, ris
-from citemesh.readers.sources import Source, decompressed, find_sources
+from citemesh.readers.format import Chunk, Format
+from citemesh.readers.formats import medline_text, ris
 from citemesh.writers.formats import Inputs
 from citemesh.writers.links import paper_link
+from citemesh.writers.medline_style import LISTS, heading_text
+from citemesh.writers.originals import author_names, with_originals
 
 Fields = Iterable[tuple[str, Any]]
 Document = dict[str, Any]
@@ -31,61 +29,38 @@ _MEDLINE_RECORD = re.compile(rf"^(PMID{_DASH}.*\n(?:(?!PMID{_DASH}|```).*\n)*)",
 
 
 def write_ris(batches: Iterable[Predictions], stream: TextIO, inputs: Inputs) -> None:
-    for document, original in _with_originals(batches, inputs, ris.FORMAT, _RIS_RECORD):
+    take = partial(_originals, ris.FORMAT, _RIS_RECORD)
+    for document, original in with_originals(batches, inputs, take):
         record = original or _ris(_ris_fields(document))
         stream.write(f"{record}{_keywords(record, document, 'KW', _ris)}ER  - \n\n")
 
 
 def write_medline(batches: Iterable[Predictions], stream: TextIO, inputs: Inputs) -> None:
-    for document, original in _with_originals(
-        batches, inputs, medline_text.FORMAT, _MEDLINE_RECORD
-    ):
+    take = partial(_originals, medline_text.FORMAT, _MEDLINE_RECORD)
+    for document, original in with_originals(batches, inputs, take):
         record = original or _medline(_medline_fields(document))
         keywords = _keywords(record, document, "OT", _medline)
         stream.write(f"{record}{keywords and 'OTO - NOTNLM' + chr(10)}{keywords}\n")
 
 
-def _with_originals(
-    batches: Iterable[Predictions], inputs: Inputs, wanted: Format, pattern: re.Pattern[str]
-) -> Iterator[tuple[Document, str | None]]:
-    fields = ("pmcid", "abstract", "year", "journal", "authors")
-    documents = [record for batch in batches for record in batch.records(*fields)]
-    originals: Iterable[str | None] = _originals(inputs, wanted, pattern)
-    if any(path.exists() and not (path.is_file() or path.is_dir()) for path in inputs.paths):
-        inputs.notify("a pipe is read once, so records were rebuilt; give files to keep them whole")
-        originals = ()
-    return zip(documents, chain(originals, repeat(None)), strict=False)
-
-
-def _originals(inputs: Inputs, wanted: Format, pattern: re.Pattern[str]) -> Iterator[str | None]:
-    """For each record in turn, its text, or None if its file is in another format."""
-    options = dataclasses.replace(inputs.options, with_labels=False)
-    paths = [path.expanduser() for path in inputs.paths]
-    for source in unpacked(find_sources(path for path in paths if path.is_file() or path.is_dir())):
-        assert isinstance(source, Source)  # Prediction has refused a damaged one.
-        context = Context(source.file_name, options, source.may_be_prose)
-        with source.open_raw() as raw:
-            head, stream = decompressed(raw)
-            format_ = detect_format(head, context)
-            for chunk in format_.split(stream, context):
-                if format_ is wanted:
-                    texts = pattern.findall(chunk.content.replace("\ufeff", "") + "\n")
-                    yield from (f"{text.rstrip('\n')}\n" for text in texts)
-                else:
-                    batch = to_batch((0, item) for item in format_.parse(chunk, context))
-                    yield from repeat(None, len(batch.get("record", ())))
+def _originals(
+    wanted: Format, pattern: re.Pattern[str], format_: Format, chunk: Chunk
+) -> Iterable[str] | None:
+    if format_ is not wanted:
+        return None
+    texts = pattern.findall(chunk.content.replace("\ufeff", "") + "\n")
+    return (f"{text.rstrip('\n')}\n" for text in texts)
 
 
 def _keywords(record: str, document: Document, tag: str, written: Callable[[Fields], str]) -> str:
-    lines = (written([(tag, heading["name"])]) for heading in document["headings"])
+    listed = (entry["name"] for kind in LISTS for entry in document.get(kind, ()))
+    lines = (written([(tag, text)]) for text in (*map(heading_text, document["headings"]), *listed))
     return "".join(line for line in lines if line not in record)
 
 
 def _ris_fields(document: Document) -> Fields:
     yield from [("TY", "JOUR"), ("ID", document["id"]), ("TI", document["title"])]
-    for author in document["authors"] or ():
-        given = author["fore_name"] or author["initials"]
-        yield "AU", ", ".join(filter(None, [author["last_name"], given]))
+    yield from (("AU", name) for name in author_names(document))
     yield from [("PY", document["year"]), ("JO", document["journal"]), ("DO", document["doi"])]
     if document["pmid"]:
         yield from [("AN", document["pmid"]), ("DB", "PubMed")]

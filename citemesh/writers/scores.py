@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
 import polars as pl
 
+from citemesh.scoring.details import KINDS
 from citemesh.writers.plain_text import print_table, printable
 
 if TYPE_CHECKING:
@@ -49,6 +50,20 @@ def score_tables(evaluation: Evaluation, count_headings: int) -> Iterator[ScoreT
         if f"{average}_f" in overall
     ]
     yield ScoreTable("averages", "Averages", _frame(averages, "average"))
+    if evaluation.details:
+        rows = [
+            (
+                KINDS[kind],
+                scores["count_documents"],
+                scores["count_gold"],
+                *_scores(scores, "micro"),
+            )
+            for kind, scores in evaluation.details.items()
+        ]
+        note = "Each is scored on the documents whose records can carry it."
+        yield ScoreTable(
+            "details", "Beyond headings", _frame(rows, "kind", "documents", "gold"), note
+        )
     ranking = pl.DataFrame({header: [overall[name]] for header, name in _RANKING.items()})
     count = (evaluation.metrics.by_document["count_gold"] > 0).sum()
     note = (

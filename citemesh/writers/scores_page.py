@@ -28,7 +28,9 @@ def write_scores_page(evaluation: Evaluation, stream: TextIO, count_headings: in
             title, note = f"{name.capitalize()} in figures", ""
         blocks.append(Listing(name, title, frame, note))
     title = "At other thresholds" + ", with no limit" * bool(measured_on.limit)
-    blocks.insert(2, Figure("trade_off", title, charts.trade_off_chart(evaluation)))
+    blocks.insert(
+        2 + bool(evaluation.details), Figure("trade_off", title, charts.trade_off_chart(evaluation))
+    )
     for name, title, count in (
         ("missed", "Most often missed", "count_gold"),
         ("wrong", "Most often suggested wrongly", "count_suggested"),

@@ -23,7 +23,9 @@ def store_predictions(
         "model": pl.lit(str(model)),
         "predicted_at": pl.lit(datetime.datetime.now(datetime.UTC).replace(tzinfo=None)),
     }
-    rows = pl.concat(batch.suggestions.drop("evidence", strict=False) for batch in batches)
+    rows = pl.concat(
+        batch.detailed_suggestions().drop("evidence", strict=False) for batch in batches
+    )
     folder = warehouse.resolve().parent / "predictions"
     folder.mkdir(exist_ok=True)
     with replacing(folder / f"{set_name}.parquet") as draft:

@@ -4,7 +4,8 @@ import datetime
 import io
 import re
 import zipfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,7 +18,8 @@ from citemesh.readers.sources import decompressed
 from citemesh.readers.table_files import read_table
 from citemesh.runtime.errors import InputError
 from citemesh.writers.formats import Inputs
-from citemesh.writers.links import mesh_link
+from citemesh.writers.links import concept_link
+from citemesh.writers.medline_style import LISTS, heading_text
 from citemesh.writers.xlsx_package import LINK_ID, Package, add
 from citemesh.writers.xlsx_sheets import (
     MAX_CHARACTERS,
@@ -54,10 +56,11 @@ class _Articles(NamedTuple):
 def write_workbook(batches: Iterable[Predictions], path: Path, inputs: Inputs) -> None:
     documents, count_rows = [], 1
     for batch in batches:
-        count_rows += len(batch.frame())
+        records = batch.records("abstract", "year", "journal", with_evidence=False)
+        count_rows += sum(len([*_with_reasons(record)]) or 1 for record in records)
         if count_rows > MAX_ROWS:
             raise InputError(f"a sheet holds only {MAX_ROWS:,} rows; use .csv or .parquet")
-        documents += batch.records("abstract", "year", "journal", with_evidence=False)
+        documents += records
     articles = _articles(documents, inputs)
     _add_headings(articles, documents)
     _add_reasons(articles, documents)
@@ -134,8 +137,13 @@ def _typed(cell: Any) -> Any:
 
 def _add_headings(articles: _Articles, documents: list[Document]) -> None:
     columns = {
-        name: ["; ".join(heading[key] for heading in entry["headings"]) for entry in documents]
-        for name, key in (("Suggested headings", "name"), ("Suggested heading ids", "ui"))
+        name: ["; ".join(map(text, entry[kind])) for entry in documents]
+        for name, kind, text in (
+            ("Suggested headings", "headings", heading_text),
+            ("Suggested heading ids", "headings", itemgetter("ui")),
+            *((f"Suggested {called}s", kind, itemgetter("name")) for kind, called in LISTS.items()),
+        )
+        if all(kind in entry for entry in documents)
     }
     if any(entry["warning"] for entry in documents):
         columns["Warning"] = [WARNINGS.get(entry["warning"], "") for entry in documents]
@@ -146,6 +154,19 @@ def _add_headings(articles: _Articles, documents: list[Document]) -> None:
 
 def _unused(name: str, taken: set[str]) -> str:
     return _unused(f"{name} (new)", taken) if name.lower() in taken else name
+
+
+def _with_reasons(document: Document) -> Iterator[Document]:
+    """Each heading, with its star and its qualifiers below it, and then the other suggestions."""
+    for heading in document["headings"]:
+        yield heading
+        if heading.get("major"):
+            starred = {"name": f"*{heading['name']}", "reason": heading.get("major_reason")}
+            yield heading | starred | {"score": heading.get("major_score") or heading["score"]}
+        for qualifier in heading.get("qualifiers") or ():
+            yield qualifier | {"name": f"{heading['name']}/{qualifier['name']}"}
+    for kind, called in LISTS.items():
+        yield from (e | {"name": f"{e['name']} [{called}]"} for e in document.get(kind, ()))
 
 
 def _add_reasons(articles: _Articles, documents: list[Document]) -> None:
@@ -159,10 +180,13 @@ def _add_reasons(articles: _Articles, documents: list[Document]) -> None:
         add_cell(header, column, name, bold)
         set_width(sheet, column, width)
     styles = {6: add_style(package, 2), 8: add_style(package, u={}, color={"rgb": "FF1F5FA8"})}
-    links: list[str] = []
+    links: dict[int, str] = {}  # By row.
+    count_rows = 1
     for source_row, entry in zip(articles.row_numbers[1:], documents, strict=True):
-        for heading in entry["headings"]:
-            links.append(mesh_link(heading["ui"]))
+        for heading in _with_reasons(entry):
+            count_rows += 1
+            if (link := concept_link(heading["ui"] or "")) and len(links) < _MAX_LINKS - 1:
+                links[count_rows] = link
             cells = [
                 source_row,
                 _typed(entry["id"]),
@@ -170,16 +194,16 @@ def _add_reasons(articles: _Articles, documents: list[Document]) -> None:
                 heading["name"],
                 heading["ui"],
             ]
-            cells += [round(heading["score"], 3), heading.get("reason"), links[-1]]
-            row = add(rows, "row", r=len(links) + 1)
+            cells += [round(heading["score"], 3), heading.get("reason"), link]
+            row = add(rows, "row", r=count_rows)
             for column, value in enumerate(cells, 1):
                 add_cell(row, column, value, styles.get(column))
-    add(sheet, "autoFilter", ref=f"A1:H{len(links) + 1}")
-    if links := links[: _MAX_LINKS - 1]:
+    add(sheet, "autoFilter", ref=f"A1:H{count_rows}")
+    if links:
         listing = add(sheet, "hyperlinks")
         ids = {
             link: package.link(part, "hyperlink", link, TargetMode="External")
-            for link in dict.fromkeys(links)
+            for link in dict.fromkeys(links.values())
         }
-        for number, link in enumerate(links, 2):
+        for number, link in links.items():
             add(listing, "hyperlink", ref=f"H{number}").set(LINK_ID, ids[link])

@@ -80,7 +80,9 @@ def graph() -> Graph:
 
 def training_graph(kinds: Sequence[str]) -> Graph:
     """What training adds and replaces."""
-    nodes: dict[str, str | Computed] = {"likely_labels": sql_files.model("detail_statistics")["taught_labels"]}
+    nodes: dict[str, str | Computed] = {
+        "likely_labels": sql_files.model("detail_statistics")["taught_labels"]
+    }
     for kind in kinds:
         if (prefix := PREFIXES[kind]) in _COUNT_MARGINS:
             nodes[f"{prefix}_margins"] = Step(
@@ -91,8 +93,7 @@ def training_graph(kinds: Sequence[str]) -> Graph:
                 ("training_vectors", "training_classes", "training_details", "detail_classes"),
                 Sample.RANKED, partial(fitting.fit_svms, kind), "Training SVMs", until=0.3,
             ))  # fmt: skip
-    # One learner, so that the held-out headings are scored once.
-    reads = ("second_ranker", "second_signals", "training_labels", "detail_classes")
+    reads = ("held_out_scores", "training_labels", "detail_classes")
     learner = Learner(
         (*reads, *map(steps.signals_of, kinds)), Sample.RANKED,
         partial(fitting.fit_rankers, [*kinds]), "Training the further rankers", until=1.0,
@@ -100,15 +101,20 @@ def training_graph(kinds: Sequence[str]) -> Graph:
     return nodes | {f"{PREFIXES[kind]}_ranker": learner for kind in kinds}
 
 
-def learned_names() -> set[str]:
-    rankers = (f"{prefix}_ranker" for prefix in PREFIXES.values())
-    svms = (name for prefix in _COUNT_MARGINS for name in _svm_parts(prefix))
-    return {*sql_files.model("detail_statistics"), *rankers, *svms} - {*_NOT_KEPT}
-
-
 def _svm_parts(prefix: str) -> list[str]:
-    return [*(f"{prefix}_{n}" for n in ("weights", "biases", "flags")), f"held_out_{prefix}_margins"]
+    return [
+        *(f"{prefix}_{n}" for n in ("weights", "biases", "flags")),
+        f"held_out_{prefix}_margins",
+    ]
 
 
 def _copied(name: str, warehouse: Database) -> pa.Table:
     return warehouse.arrow(sql_files.script(f"training/{name}"))
+
+
+LEARNED = {
+    "training_details",
+    *sql_files.model("detail_statistics").keys() - {*_NOT_KEPT},
+    *(f"{prefix}_ranker" for prefix in PREFIXES.values()),
+    *(name for prefix in _COUNT_MARGINS for name in _svm_parts(prefix)),
+}

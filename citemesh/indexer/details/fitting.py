@@ -86,13 +86,15 @@ def fit_rankers(kinds: list[str], run: TrainingRun) -> None:
     documents = pl.DataFrame(values["own_folds"]).with_row_index("row_no")[: _count_ranked(run)]
     documents = documents.select(pl.col("row_no").cast(pl.Int32), "doc_id", "fold")
     unseen = documents.filter(fold=HELD_OUT_FOLD).select("doc_id")
-    finalists = run.joined("second_signals", Sample.RANKED).join(unseen, "doc_id", "semi")
-    suggested = finalists.select(*KEYS, score=values["second_ranker"].score(finalists.to_arrow()))
-    suggested = suggested.filter(pl.col("score") >= run.card["cut_off"])
+    suggested = pl.DataFrame(values["held_out_scores"]).filter(
+        pl.col("score") >= run.card["cut_off"]
+    )
     assigned = run.joined("training_labels", Sample.RANKED).join(documents, "row_no").select(KEYS)
     tables = {
         "labels": values["labels"].sort_by("label_id"),
-        "detail_classes": pl.DataFrame(values["detail_classes"]).sort("kind", "class_id").to_arrow(),
+        "detail_classes": pl.DataFrame(values["detail_classes"])
+        .sort("kind", "class_id")
+        .to_arrow(),
         "likely_labels": suggested.to_arrow(),
     }
     run.card["details"] = {}

@@ -1,4 +1,4 @@
-"""What SQL cannot do between a text and its details. The package's graph says what each is given."""
+"""What SQL cannot do between a text and its details. The graph says what each is given."""
 
 import numpy as np
 import polars as pl

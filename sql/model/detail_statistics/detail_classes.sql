@@ -6,8 +6,9 @@ with counted as (
         code,
         max(ui) as ui,
         arg_max(name, (ui is not null, name)) as name,
-        count(distinct doc_id) as count_documents
+        count(distinct text_key) as count_documents
     from training_details
+    inner join training_documents using (doc_id)
     where kind in ('qualifiers', 'publication_types') and code is not null
     group by kind, code
     having count_documents >= 5
