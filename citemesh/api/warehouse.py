@@ -146,6 +146,7 @@ class Warehouse:
         signals: Paths = (),
         candidates: Paths = (),
         embeddings: StrPath | bool = False,
+        descriptors_only: bool = False,
     ) -> TrainedModel:
         """Train on the labelled documents that match `where`, and save to the folder `model`.
 
@@ -155,7 +156,8 @@ class Warehouse:
         learns from the headings of cited papers that were loaded without their text.
         Name the `vocabulary` if the documents have labels from several.
         `signals` and `candidates` are .sql files for its rankers and its shortlist. `embeddings`
-        is True, or a sentence encoder's folder or name on Hugging Face.
+        is True, or a sentence encoder's folder or name on Hugging Face. With `descriptors_only`,
+        it learns no major topics, qualifiers, publication types or supplementary concepts.
         """
         from citemesh.api.trained_model import load_model
         from citemesh.workflows.train import Recipe, train
@@ -175,6 +177,7 @@ class Warehouse:
             listed(signals),
             listed(candidates),
             embeddings,
+            descriptors_only,
         )
         # An experiment with a learner must not replace the model that `predict` uses by default.
         if model is None and recipe.is_per_heading:

@@ -84,6 +84,7 @@ def fit_second_ranker(run: TrainingRun) -> None:
     with run.united(Sample.RANKED, ["score_bounds", "narrower_finalists"]) as sealed:
         sealed.give(ranker_scores=ranked("score", held_out.to_arrow(), ranker))
         scored = sealed.frame("scores").sort(KEYS)
+    run.values.hand_on("held_out_scores", scored.to_arrow())
     unseen = pl.DataFrame(run.values["own_folds"]).filter(fold=HELD_OUT_FOLD)
     gold = run.joined("training_headings", Sample.RANKED).join(unseen, "doc_id", "semi")
     familiarity = run.joined("familiarity", Sample.RANKED).drop("doc_id")

@@ -6,7 +6,7 @@ Each file under sql/model is one relation. The steps and learners here fill the 
     -> first_signals -> first_scores -> finalists -> second_signals -> ranker_scores -> scores
 
 Every file in sql/model/sources adds to the shortlist, and every file in sql/model/signals to the
-second ranker's input.
+second ranker's input. The package `details` adds qualifiers and the rest of a MEDLINE record.
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,7 +17,7 @@ from citemesh.features.annotators.installed import installed_steps
 from citemesh.features.families import Family
 from citemesh.features.relations import LEARNED, built_in_families, feature_graph
 from citemesh.features.values import feature_values
-from citemesh.indexer import dense, explanation, fitting, lookups, own_signals, steps
+from citemesh.indexer import dense, details, explanation, fitting, lookups, own_signals, steps
 from citemesh.indexer.batches import Sample
 from citemesh.indexer.training_run import Learner
 from citemesh.learners.svm import Svms
@@ -75,10 +75,10 @@ _LEARNERS = {
         ("first_signals", "training_labels"), Sample.FIRST, fitting.fit_first_ranker,
         "Shortlisting", until=0.73,
     ),
-    ("second_ranker",): Learner(
+    ("second_ranker", "held_out_scores"): Learner(
         ("second_signals", "training_labels", "training_headings", "familiarity",
          "score_bounds", "narrower_finalists"), Sample.RANKED,
-        fitting.fit_second_ranker, "Training the ranker", until=1.0,
+        fitting.fit_second_ranker, "Training the ranker", until=0.95,
     ),
 }  # fmt: skip
 
@@ -94,12 +94,14 @@ class Pipeline:
     own_signals: Sequence[str] = ()
     annotators: Sequence[str] = ()
     encoder: str | None = None  # Of the embeddings, if any.
+    details: Sequence[str] = ()  # The kinds that it learns, such as qualifiers.
 
     def graph(self, definitions: Definitions) -> Graph:
         """The `definitions` are a stored model's SQL or a user's, and override this release's."""
-        graph = {**feature_graph(), **sql_files.model(*LAYERS), **_STEPS}
+        graph = {**feature_graph(), **sql_files.model(*LAYERS), **_STEPS, **details.graph()}
         graph |= installed_steps(name for name in self.annotators if name != "embeddings")
-        sources, first_signals = [*self.sources], []
+        mapped = details.mapped_labels(self.details)
+        sources, first_signals = [*self.sources, *mapped], []
         if self.encoder:
             graph |= dense.graph(self.encoder)
             sources += dense.SOURCES
@@ -116,7 +118,7 @@ class Pipeline:
         return graph | {
             "feature_values": feature_values(self.families),
             "proposed_labels": Script((*sources,), partial(_unite, sources)),
-            "second_signals": Step(("finalists", *self.signals), steps.joined_signals),
+            "second_signals": Step(("finalists", *self.signals, *mapped), steps.joined_signals),
             **definitions,
         }
 
@@ -140,19 +142,20 @@ class Pipeline:
             ("batch_rows", "doc_ids", "held_out_svm_scores"), steps.held_out_svm_scores
         )
         learners = (dense.LEARNERS if self.encoder else {}) | _LEARNERS
-        return graph | {name: learner for names, learner in learners.items() for name in names}
+        graph |= {name: learner for names, learner in learners.items() for name in names}
+        return {**graph, **details.training_graph(self.details)}
 
 
 def learned_names() -> set[str]:
     """All that is learned from the training documents together."""
     fitted = (name for names in _LEARNERS for name in names)
-    return {*LEARNED, *sql_files.model("statistics"), *fitted, *dense.LEARNED}
+    return {*LEARNED, *sql_files.model("statistics"), *fitted, *dense.LEARNED} | details.LEARNED
 
 
 def reserved_names() -> set[str]:
     """Those that a user's own relation cannot have."""
     given = {"batch_lookups", "batch_rows", "explained", "own_folds", "built_in_signals"}
-    return {*Pipeline(encoder="any").training_graph({}), *given}
+    return {*Pipeline(encoder="any").training_graph({}), *given, *learned_names()}
 
 
 def _unite(sources: list[str], relations: Relations) -> None:

@@ -19,6 +19,7 @@ class Settings:
     families: Mapping[str, float] = field(default_factory=DEFAULT_FAMILIES.copy)
     count_neighbours: int = 40
     cited_headings: bool = False  # Also learn from those of the warehouse's stubs.
+    descriptors_only: bool = False  # Learn no major topics, qualifiers, types or concepts.
     # The limits that bound the cost of a large training set. The SVMs and the neighbour search
     # draw on every document; statistics and rankers on a random sample.
     ranker_documents: int = 24_000

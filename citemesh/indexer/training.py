@@ -1,6 +1,6 @@
 """Training the default model."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from citemesh.features.errors import FeatureError
 from citemesh.features.inputs import LABELS
 from citemesh.features.own_sql import OwnSql
 from citemesh.features.values import numbered_families
+from citemesh.indexer import details
 from citemesh.indexer.importance import importance
 from citemesh.indexer.model import Indexer
 from citemesh.indexer.pipeline import OUTPUTS, Pipeline, learned_names
@@ -37,11 +38,14 @@ def train_indexer(
     progress("Reading the vocabulary", 0.0)
     script = sql_files.script("training/training_documents")
     documents = warehouse.arrow(script, [COUNT_FOLDS], selected_documents=doc_ids)
+    kinds, training_details = details.training_details(warehouse, documents, settings)
+    pipeline = replace(pipeline, details=kinds)
     given = {
         **own.tables,
         "families": numbered_families(settings.families),
         "model_settings": settings.table(),
         "training_documents": documents,
+        "training_details": training_details,
         "own_folds": documents.select(["doc_id", "fold", "text_key"]),
     }
     values = StoredValues(folder)
@@ -49,7 +53,7 @@ def train_indexer(
         values.hand_on(name, table)
 
     graph, learned = pipeline.graph(own.definitions), {*learned_names(), *given}
-    used = needed(graph, [*OUTPUTS, "label_terms"], learned)
+    used = needed(graph, [*OUTPUTS, *details.outputs(kinds), "label_terms"], learned)
     if LABELS in used:
         raise FeatureError("a signal reads the labels of the document that it scores; mend it")
     kept = [name for name in used if name in learned]
@@ -65,7 +69,9 @@ def train_indexer(
         "settings": asdict(settings),
         "pipeline": asdict(pipeline),
         "importance": importance(values),
-        "sql_digest": sql_files.digest({**sql_files.model("statistics"), **definitions}),
+        "sql_digest": sql_files.digest(
+            {**sql_files.model("statistics", "detail_statistics"), **definitions}
+        ),
         **run.card,
     }
     parts = {name: _for_new_documents(name, values[name]) for name in kept}

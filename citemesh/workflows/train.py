@@ -46,6 +46,7 @@ class Recipe:
     signals: Sequence[StrPath] = ()
     candidates: Sequence[StrPath] = ()
     embeddings: StrPath | bool = False
+    is_descriptors_only: bool = False
 
     @property
     def is_per_heading(self) -> bool:
@@ -139,6 +140,8 @@ def _fit_default(
     settings = replace(settings, families=choose_families(own, features))
     if recipe.with_cited_headings:
         settings = replace(settings, cited_headings=True)
+    if recipe.is_descriptors_only:
+        settings = replace(settings, descriptors_only=True)
     pipeline = Pipeline(
         [*settings.families],
         own_candidates=[*dict.fromkeys(own.add_file(file) for file in recipe.candidates)],

@@ -49,7 +49,7 @@ def mesh(
     dry_run: DryRunOption = False,
     warehouse: WarehouseOption = None,
 ) -> None:
-    """A year's MeSH descriptors."""
+    """A year's MeSH: descriptors, qualifiers and supplementary concepts."""
     from citemesh.fetch import fetch_mesh
 
     _run(fetch_mesh, warehouse, dry_run, year, refresh)

@@ -47,6 +47,13 @@ def command(
     fast: Annotated[
         bool, typer.Option("--fast", help="A quicker default model, a little less accurate.")
     ] = False,
+    descriptors_only: Annotated[
+        bool,
+        typer.Option(
+            "--descriptors-only",
+            help="Learn no major topics, qualifiers, publication types or supplementary concepts.",
+        ),
+    ] = False,
     cited_headings: Annotated[
         bool,
         typer.Option(
@@ -82,6 +89,7 @@ def command(
             top=top,
             headings=heading or (),
             fast=fast,
+            descriptors_only=descriptors_only,
             cited_headings=cited_headings,
             vocabulary=vocabulary,
             signals=signals or (),
@@ -92,7 +100,7 @@ def command(
 
 
 def print_card(trained: citemesh.TrainedModel) -> None:
-    from citemesh.model.held_out import held_out_sentences
+    from citemesh.model.held_out import details_sentences, held_out_sentences
 
     card = trained.card
     corpus, held_out = card["trained_on"], card["held_out"]
@@ -109,6 +117,7 @@ def print_card(trained: citemesh.TrainedModel) -> None:
         f"precision {held_out['micro_precision']:.3f}, "
         f"recall {held_out['micro_recall']:.3f}; cut-off {card['cut_off']:.2f}.",
         *map(printable, held_out_sentences(card)),
+        *details_sentences(card),
         f"Saved to {trained.path}",
         sep="\n",
     )
