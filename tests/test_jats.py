@@ -206,3 +206,23 @@ def test_a_real_archive_loads_whole(warehouse, shared_data, tmp_path, rows):
     assert rows("""
         select count(*) > 1000, bool_and(contains(sentence, marker)) from citation_passages
     """) == [(True, True)]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_abstract_that_cites_keeps_its_markers(load, rows, order):
+    medline = article_set(
+        *(article(pmid, "Title", "We doubt that gout is rare.") for pmid in (5, 6))
+    )
+    citing = '<abstract><p>We doubt that gout is rare <xref rid="r1">[1]</xref>.</p></abstract>'
+    plain = "<abstract><p>We doubt that gout is so rare.</p></abstract>"
+    body = section("Results", "It is known [1].")
+    full_texts = [jats(body, [9], "Title", meta=m, pmid=n) for n, m in ((5, citing), (6, plain))]
+    load(*[medline, *full_texts][::order])
+    assert rows("select citing_id, section from citation_mentions order by all") == [
+        (5, "abstract"),
+        (5, "results"),
+        (6, "results"),
+    ]
+    assert rows("select abstract from documents where pmid = 6") == [
+        ("We doubt that gout is rare.",)
+    ]

@@ -1,14 +1,12 @@
 """One module per file format. The format of a file is told from its content."""
 
-import codecs
 import importlib
 import pkgutil
-import re
 from functools import cache
 
 from citemesh.readers.format import Context, Format
 from citemesh.readers.markup import root_tag
-from citemesh.readers.text import NOT_UTF8, head_text
+from citemesh.readers.text import head_text
 from citemesh.runtime.errors import InputError
 
 
@@ -31,13 +29,6 @@ def detect_format(head: bytes, context: Context) -> Format:
 def _why_unknown(head: bytes, context: Context) -> str:
     root = root_tag(head)
     text = head_text(head)
-    if re.match(r"<!doctype html|<html|<head|<body", text, re.IGNORECASE) or root == "html":
-        return (
-            "this is a web page (root <html>), as a failed download or a sign-in leaves; "
-            "download the data again"
-        )
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and not root:
-        return NOT_UTF8
     if text.startswith("<") and not root:
         return "the XML is cut short or malformed before its first element; download it again"
     if context.suffix == ".txt" and not context.may_be_prose and not root:
@@ -48,7 +39,5 @@ def _why_unknown(head: bytes, context: Context) -> str:
     if text.startswith(("```", "//", "/*")):
         return "it opens with a code fence or a comment; remove what stands round the data"
     found = f"XML with the root <{root}>" if root else "this content"
-    if head.startswith((b"%PDF", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
-        return "citemesh does not read PDF or Word files; save the title and abstract as .txt"
     names = ", ".join(sorted((format_.name for format_ in known_formats()), key=str.lower))
     return f"citemesh does not read {found}; give it one of: {names}"

@@ -40,13 +40,34 @@ insert into labelled_records by name
 select
     doc_id,
     record_id,
-    row_number() over (partition by doc_id order by ranked_records.precedence) as precedence
+    row_number() over (partition by doc_id order by precedence) as precedence
 from ranked_records
 where has_headings
 qualify count(*) over (partition by doc_id) > 1;
 
 insert into document_sections by name
-with supplied as (
+-- MEDLINE's copy of an abstract has no citation markers, so a copy that has them comes first.
+with marked as (
+    select distinct
+        record_paragraphs.record_id,
+        record_sections.part
+    from record_paragraphs
+    semi join ranked_records
+        on
+            record_paragraphs.record_id = ranked_records.record_id
+            and ranked_records.source_kind != 'medline'
+    semi join record_markers
+        on
+            record_paragraphs.record_id = record_markers.record_id
+            and record_paragraphs.paragraph_no = record_markers.paragraph_no
+    inner join record_sections
+        on
+            record_paragraphs.record_id = record_sections.record_id
+            and record_paragraphs.section_no = record_sections.section_no
+    where record_sections.part = 'abstract'
+),
+
+supplied as (
     select
         ranked_records.doc_id,
         record_sections.part,
@@ -54,9 +75,12 @@ with supplied as (
         record_sections.section_no
     from ranked_records
     inner join record_sections using (record_id)
+    left join marked using (record_id, part)
     qualify
-        ranked_records.precedence = min(ranked_records.precedence)
-            over (partition by ranked_records.doc_id, record_sections.part)
+        rank() over (
+            partition by ranked_records.doc_id, record_sections.part
+            order by marked.part is null, ranked_records.precedence
+        ) = 1
 )
 
 select
