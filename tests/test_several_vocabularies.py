@@ -1,9 +1,11 @@
 """Which vocabulary a label belongs to, and what the warehouse's views then show."""
 
 import pytest
-from corpus import json_lines, mesh_xml
+from corpus import VOCABULARY, json_lines, labelled_records, mesh_xml
 
+from citemesh.runtime.errors import InputError
 from citemesh.store import warehouse_file
+from citemesh.writers.links import concept_link
 
 ONTOLOGY = """format-version: 1.2
 ontology: xo
@@ -61,3 +63,82 @@ def test_names_that_no_vocabulary_has_are_one_of_their_own(load, rows):
     )
     assert rows(LABELS)[-2:] == [(22, "own", "THEME ALPHA"), (23, "MeSH", "D900002")]
     assert rows("select name from unresolved_headings") == [("Oops",)]
+
+
+def test_a_vocabulary_is_known_by_its_concepts_and_not_by_its_file(warehouse, write, rows):
+    def table(*numbers, label="bird"):
+        return "".join(f"<http://a.example/{n}>\t{label} {n}\n" for n in numbers)
+
+    warehouse.ingest(write("one/subjects.tsv", table(1, 2, 3)))
+    warehouse.ingest(write("other/subjects.tsv", table(7, 8)))
+    report = warehouse.ingest(write("renamed.tsv", table(1, 2, label="owl")))
+    assert report.vocabularies == ["subjects"]
+    assert rows("select vocabulary, name from vocabulary_concepts order by all") == [
+        ("subjects", "owl 1"),
+        ("subjects", "owl 2"),
+        ("subjects-2", "bird 7"),
+        ("subjects-2", "bird 8"),
+    ]
+
+
+TOPICS = {ui: f"http://t.example/{ui[-2:]}" for ui, *_ in VOCABULARY}
+SKOS = (
+    "@prefix s: <http://www.w3.org/2004/02/skos/core#> .\n"
+    + "".join(f'<{TOPICS[ui]}> a s:Concept ; s:prefLabel "{n}" .\n' for ui, n, *_ in VOCABULARY)
+    + f"<{TOPICS['D900001']}> s:narrower <{TOPICS['D900002']}> ; s:broader <{TOPICS['D900002']}> .\n"
+    + "<http://t.example/old> a s:Concept ; <http://www.w3.org/2002/07/owl#deprecated> true ;"
+    + f" <http://purl.org/dc/terms/isReplacedBy> <{TOPICS['D900003']}> .\n"
+)
+
+
+def short_texts(records):
+    uris = TOPICS | {"D900003": "http://t.example/old"}
+    return "".join(
+        f"{record['abstract'][:250]}\t{' '.join(f'<{uris[ui]}>' for ui in record['mesh'])}\n"
+        for record in records
+    )
+
+
+def test_a_model_of_another_vocabulary_beside_mesh(warehouse, write, load):
+    records = labelled_records(150)
+    load(mesh_xml(), json_lines(records[:20]), short_texts(records[20:130]))
+    warehouse.ingest(write("topics.ttl", SKOS))
+    with pytest.raises(InputError, match=r"--vocabulary topics \(110 documents\) or MeSH \(20"):
+        warehouse.train()
+    model = warehouse.train("text_key % 5 != 0", fast=True, vocabulary="Topics.ttl")
+    assert model.card["trained_on"]["vocabulary"] == model.mesh().name == "topics"
+
+    def suggested(text, **choices):
+        return {h["name"]: h["ui"] for h in model.predict(text, **choices)[0]["headings"]}
+
+    assert suggested("asthma, wheeze and inhaler in patients")["Asthma"] == TOPICS["D900003"]
+    infarction = "myocardial infarction, troponin and chest pain in patients"
+    assert "Myocardial Infarction" in suggested(infarction, explain=True)
+    assert "Myocardial Infarction" not in suggested(infarction, exclude_subtrees="heart diseases")
+
+    stored = model.evaluate(warehouse, "text_key % 5 = 0")
+    assert set(stored.gold["descriptor_ui"]) <= set(TOPICS.values())
+    assert stored.metrics.overall["micro_f"] > 0.7
+    assert stored.hierarchical["hierarchical_f"] > 0.7
+    unseen = model.evaluate(write("test.tsv", short_texts(records[130:])))
+    assert unseen.metrics.overall["micro_f"] > 0.7
+
+
+def test_a_corpus_in_another_language_is_refused(warehouse, load):
+    load("".join(f"Die Eulen und der Wald, Teil {n}\t<http://t.example/1>\n" for n in range(20)))
+    with pytest.raises(InputError, match="not in English"):
+        warehouse.train()
+
+
+@pytest.mark.parametrize(
+    ("concept_id", "link"),
+    [
+        ("D001249", "https://meshb.nlm.nih.gov/record/ui?ui=D001249"),
+        ("http://a.example/ö#1", "http://a.example/%C3%B6#1"),
+        ("HP:0001250", "http://purl.obolibrary.org/obo/HP_0001250"),
+        ("javascript://alert(1)", None),
+        ("Theme Alpha", None),
+    ],
+)
+def test_links(concept_id, link):
+    assert concept_link(concept_id) == link
