@@ -192,6 +192,28 @@ def test_a_corrected_workbook_is_exported(run, corrected):
         assert message in outcome.err and not Path("bad.mrc").exists()
 
 
+def test_a_star_alone_is_a_correction(run, corrected):
+    corrected(f"*{openpyxl.load_workbook('book.xlsx').active['C2'].value}")
+    assert "corrected headings (cell C2)" in run("predict book.xlsx -o out.ris").err
+
+
+def test_stars_qualifiers_and_types_reach_every_format(reviews, reviewed, write):
+    batch = reviewed(write("in.jsonl", json_lines(ARTICLES)))
+    for name in ("table", "csv", "jsonl", "html", "ris", "medline"):
+        reviews.export(batch, name, "out")
+        content = Path("out").read_text("utf-8")
+        assert "drug therapy" in content and "Review" in content, name
+        assert "*Asthma" in content or "true" in content, name
+    reviews.export(batch, "xlsx", "book.xlsx")
+    (note,) = reviews.export_workbook("book.xlsx", "marc", "again.mrc")
+    assert note.endswith("0 of 3")
+    reviews.export(batch, "marc", "out.mrc")
+    first, again = (
+        lines(read_marc(name)[0], "651", "655", "650") for name in ("out.mrc", "again.mrc")
+    )
+    assert first[0] == again[0] and first[2:] == again[2:] and len(first) == 4
+
+
 def test_indexing_a_corrected_workbook_loses_nothing(run, corrected, reviews, trained):
     assert "was indexed anew" in run("predict book.xlsx -o out.ris").err
     corrected("Peru")

@@ -18,7 +18,7 @@ from citemesh.runtime.errors import InputError, ModelError
 from citemesh.runtime.locations import StrPath
 from citemesh.runtime.progress import Progress, silent
 from citemesh.store.review_file import review_path
-from citemesh.store.reviews import ConflictError, Entry, NotFoundError, ReviewStore
+from citemesh.store.reviews import KINDS, ConflictError, Entry, NotFoundError, ReviewStore
 from citemesh.vocabulary.search import Thesaurus
 from citemesh.vocabulary.thesauri import OfModel, Thesauri
 from citemesh.workflows import review
@@ -143,7 +143,8 @@ class Reviews:
             (upload := Path(folder, facts["file_name"])).write_bytes(content)
             vocabulary = partial(self._vocabulary_of, batch)
             inputs = Inputs([upload], ReadOptions(**options), notes.append, vocabulary)
-            self._write(self._store.pages(batch), with_undecided, format_name, output, inputs)
+            pages, kinds = self._store.pages(batch), self._store.kinds(batch)
+            self._write(pages, kinds, with_undecided, format_name, output, inputs)
         return notes
 
     def export_workbook(
@@ -161,12 +162,14 @@ class Reviews:
         records, note = review.corrected_workbook(path, options, thesaurus)
         notes = [note]
         inputs = Inputs([path], options, notes.append, lambda: thesaurus)
-        self._write([records], False, format_name, output, inputs)
+        kinds = [kind for kind in KINDS if any(kind in record for record in records)]
+        self._write([records], kinds, False, format_name, output, inputs)
         return notes
 
     def _write(
         self,
         pages: Iterable[list[Entry]],
+        kinds: list[str],
         with_undecided: bool,
         format_name: str,
         output: StrPath | None,
@@ -175,7 +178,7 @@ class Reviews:
         path = None if output is None else Path(output).expanduser()
         check_not_input(path, self._store.path, self.warehouse_path)
         batches = (
-            Reviewed(page, with_undecided, format_name in ("html", "xlsx")) for page in pages
+            Reviewed(page, kinds, with_undecided, format_name in ("html", "xlsx")) for page in pages
         )
         write_predictions(cast(Iterable[Predictions], batches), format_name, path, inputs)
 

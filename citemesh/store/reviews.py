@@ -168,6 +168,20 @@ class ReviewStore:
             yield [*map(_shown, rows)]
             start = rows[-1]["position"] + 1
 
+    def kinds(self, batch_id: int) -> list[str]:
+        """Those of which the model suggests entries, or a person has added one."""
+        query = """
+            select key from json_each((
+                select line from records inner join suggestions using (record_id)
+                where batch_id = ?1
+            ))
+            union
+            select value ->> 'kind' from records, json_each(decisions) where batch_id = ?1
+        """
+        with transaction(self.path) as connection:
+            found = {name for (name,) in connection.execute(query, [batch_id])}
+        return [kind for kind in KINDS if kind in found]
+
     def change(
         self,
         batch_id: int,

@@ -2,28 +2,33 @@
 
 import difflib
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from citemesh.readers.columns import SUGGESTIONS_COLUMN, is_empty, plain_name
 from citemesh.readers.fields import cell_text
 from citemesh.readers.format import ReadOptions
-from citemesh.readers.grids import is_workbook
+from citemesh.readers.grids import is_workbook, workbook_sheets
 from citemesh.readers.items import tidy
-from citemesh.readers.sources import content_head, explained_damage
+from citemesh.readers.sources import content_head, decompressed, explained_damage
 from citemesh.readers.table_files import read_table
 from citemesh.readers.tables import Table
 from citemesh.runtime.errors import InputError
 from citemesh.store.reviews import Entry
 from citemesh.vocabulary.search import Thesaurus
+from citemesh.vocabulary.uris import concept_uri
 from citemesh.workflows.decisions import new_decision, qualifiers_named
 
 # Each time that a workbook is indexed again, its new columns end in one more "(new)".
 _HEADINGS = re.compile(rf"{SUGGESTIONS_COLUMN}s((?:new)*)")
+_LISTS = {"publication_types": "publication type", "concepts": "concept"}
+_REASONS_COLUMNS = ("row", "title", "heading", "meshid")
 _SEPARATORS = re.compile(r"[;；|\n]")  # noqa: RUF001
 
 
@@ -54,25 +59,15 @@ def suggestions_table(path: Path, options: ReadOptions) -> Table | None:
     return table if table and any(map(_HEADINGS.fullmatch, map(plain_name, table.header))) else None
 
 
-def read_corrections(table: Table, thesaurus: Thesaurus) -> Corrections:
+def read_corrections(path: Path, table: Table, thesaurus: Thesaurus) -> Corrections:
     """Of several columns of suggestions, the one that was corrected, or else the latest."""
-    rows, names = list(table.rows), [*map(plain_name, table.header)]
-    named = cache(thesaurus.named)
-    columns = []
-    for place, found in enumerate(map(_HEADINGS.fullmatch, names)):
-        if not found:
-            continue
-        ids_name = f"{SUGGESTIONS_COLUMN}ids{found[1]}"
-        column = Corrections(table.header[place], [])
-        for number, cells in rows:
-            cell = xl_rowcol_to_cell(number - 1, place)
-            ids = _entries(cells[names.index(ids_name)]) if ids_name in names else []
-            try:
-                column.rows.append(_row(cell, _entries(cells[place]), ids, thesaurus, named))
-            except InputError as error:
-                sheet = f" of the sheet {table.sheet!r}" if table.sheet else ""
-                raise InputError(f"cell {cell}{sheet}: {error}") from None
-        columns.append(column)
+    reader = _Reader(table, thesaurus, _read_reasons(path) if table.sheet else _Reasons())
+    rows = list(table.rows)
+    columns = [
+        Corrections(name, [reader.row(number, cells, found[1]) for number, cells in rows])
+        for name in table.header
+        if (found := _HEADINGS.fullmatch(plain_name(name)))
+    ]
     corrected = [column for column in columns if column.corrected_cells]
     if len(corrected) > 1:
         first, second = (f"{c.column!r} (cell {c.corrected_cells[0]})" for c in corrected[:2])
@@ -80,43 +75,111 @@ def read_corrections(table: Table, thesaurus: Thesaurus) -> Corrections:
     return (corrected or columns)[-1]
 
 
+@dataclass
+class _Reasons:
+    """What was suggested, by the names on the sheet of reasons: "*Lung", "Lung/surgery"."""
+
+    ids: dict[str, str] = field(default_factory=dict)
+    by_title: dict[str, list[set[str]]] = field(default_factory=dict)  # Rows may have been sorted.
+
+
+def _read_reasons(path: Path) -> _Reasons:
+    reasons, groups = _Reasons(), defaultdict(set)
+    with path.open("rb") as raw:
+        for sheet, rows in workbook_sheets(decompressed(raw)[1], None):
+            header = [*map(plain_name, next(rows, (0, ()))[1])]
+            if not {*_REASONS_COLUMNS} <= {*header}:
+                continue
+            for _, cells in rows:
+                number, title, name, ui = (
+                    tidy(cell_text(cells[header.index(column)])) for column in _REASONS_COLUMNS
+                )
+                reasons.ids[name.lower()] = ui
+                groups[title, sheet, number].add(name.lower())
+    for (title, *_), names in groups.items():
+        reasons.by_title.setdefault(title, []).append(names)
+    return reasons
+
+
+class _Reader:
+    def __init__(self, table: Table, thesaurus: Thesaurus, reasons: _Reasons) -> None:
+        self._table, self._thesaurus, self._reasons = table, thesaurus, reasons
+        self._places = {plain_name(name): place for place, name in enumerate(table.header)}
+        self._named = cache(thesaurus.named)
+
+    def row(self, number: int, cells: Sequence[Any], ending: str) -> Row:
+        """`ending` is that of the names of one round's columns."""
+        ids_place = self._places.get(f"{SUGGESTIONS_COLUMN}ids{ending}")
+        suggested = [] if ids_place is None else _entries(cells[ids_place])
+        decisions: dict[str, Entry] = {}
+        names: set[str] = set()
+        for kind, called in {"headings": "heading", **_LISTS}.items():
+            place = self._places.get(plain_name(f"suggested {called}s {ending}"))
+            for entry in () if place is None else _entries(cells[place]):
+                try:
+                    if kind == "headings":
+                        names |= self._add_heading(entry, suggested, decisions)
+                    else:
+                        names.add(name := f"{entry} [{called}]".lower())
+                        listed = self._listed(entry, kind, self._reasons.ids.get(name))
+                        decisions[listed["ui"]] = listed
+                except InputError as error:
+                    cell, sheet = xl_rowcol_to_cell(number - 1, place), self._table.sheet
+                    where = f"cell {cell} of the sheet {sheet!r}" if sheet else f"cell {cell}"
+                    raise InputError(f"{where}: {error}") from None
+        titles = (tidy(cell_text(cells[place])) for place in self._table.places.get("title", ()))
+        is_corrected = names not in self._reasons.by_title.get(next(titles, ""), [names])
+        kept = {
+            ui for ui, made in decisions.items() if made["kind"] == "headings" or ui in suggested
+        }
+        is_corrected = (is_corrected and bool(names or suggested)) or kept != {*suggested}
+        for ui in filter(None, map(self._thesaurus.id_of, suggested)):
+            decisions.setdefault(ui, new_decision(self._thesaurus, ui) | {"status": "rejected"})
+        cell = xl_rowcol_to_cell(number - 1, self._places[f"{SUGGESTIONS_COLUMN}s{ending}"])
+        return Row(cell, [*decisions.values()], is_corrected)
+
+    def _add_heading(
+        self, entry: str, suggested: Sequence[str], decisions: dict[str, Entry]
+    ) -> set[str]:
+        """Returns the names that the sheet of reasons would have for it."""
+        parts = entry.split("/")
+        # A name may hold a slash itself.
+        starts = ("/".join(parts[:end]).strip("* ") for end in range(len(parts), 0, -1))
+        name = next(filter(self._named, starts), entry)
+        uis = [ui for ui in self._named(name) if ui in suggested] or self._named(name)
+        if len(uis) != 1:
+            raise InputError(_fault(entry, uis, self._thesaurus))
+        decision = decisions.setdefault(uis[0], new_decision(self._thesaurus, uis[0]))
+        if is_major := entry.count("*") > name.count("*"):
+            decision["major"] = True
+        given = [q for part in parts[name.count("/") + 1 :] if (q := part.strip("* ."))]
+        pairs = {f"{name}/{qualifier}".lower(): qualifier for qualifier in given}
+        # A heading may be written once for each of its qualifiers. The model's own are allowed.
+        former = decision.get("qualifiers", [])
+        allowed = former + [
+            {"ui": self._reasons.ids[pair] or qualifier, "name": qualifier.lower()}
+            for pair, qualifier in pairs.items()
+            if pair in self._reasons.ids
+        ]
+        decision["qualifiers"] = qualifiers_named(
+            [*(q["ui"] for q in former), *given],
+            decision | {"qualifiers": allowed},
+            self._thesaurus,
+        )
+        return {name.lower(), *pairs, *[f"*{name.lower()}"] * is_major}
+
+    def _listed(self, name: str, kind: str, suggested_id: str | None) -> Entry:
+        """A publication type or a supplementary concept."""
+        if len(uis := self._named(name)) == 1 and not suggested_id:
+            return new_decision(self._thesaurus, uis[0])
+        if suggested_id is None:
+            raise InputError(_fault(name, uis, self._thesaurus))
+        ui = suggested_id or name
+        return {"kind": kind, "ui": ui, "name": name, "uri": concept_uri(ui), "status": "accepted"}
+
+
 def _entries(cell: object) -> list[str]:
     return [text for text in map(tidy, _SEPARATORS.split(cell_text(cell))) if not is_empty(text)]
-
-
-def _row(
-    cell: str,
-    entries: Sequence[str],
-    suggested: Sequence[str],
-    thesaurus: Thesaurus,
-    named: Callable[[str], list[str]],
-) -> Row:
-    decisions: dict[str, Entry] = {}
-    for entry in entries:
-        uis, qualifiers = next(_readings(entry, named), ([], []))
-        uis = [ui for ui in uis if ui in suggested] or uis
-        if len(uis) != 1:
-            raise InputError(_fault(entry, uis, thesaurus))
-        decision = decisions.setdefault(uis[0], new_decision(thesaurus, uis[0]))
-        if "*" in entry and "*" not in decision["name"]:
-            decision["major"] = True
-        # A heading may be written once for each of its qualifiers.
-        former = [qualifier["ui"] for qualifier in decision.get("qualifiers", ())]
-        decision["qualifiers"] = qualifiers_named([*former, *qualifiers], decision, thesaurus)
-    is_corrected = decisions.keys() != {*suggested}
-    for ui in filter(None, map(thesaurus.id_of, suggested)):
-        decisions.setdefault(ui, new_decision(thesaurus, ui) | {"status": "rejected"})
-    return Row(cell, [*decisions.values()], is_corrected)
-
-
-def _readings(
-    entry: str, named: Callable[[str], list[str]]
-) -> Iterator[tuple[list[str], list[str]]]:
-    """The ids that its start names, and the qualifiers after. A name may hold a slash itself."""
-    parts = entry.split("/")
-    for end in range(len(parts), 0, -1):
-        if uis := named("/".join(parts[:end]).strip("* ")):
-            yield uis, [name for part in parts[end:] if (name := part.strip("* ."))]
 
 
 def _fault(entry: str, uis: Sequence[str], thesaurus: Thesaurus) -> str:
@@ -138,7 +201,7 @@ def check_nothing_is_lost(
         if not (table := suggestions_table(path, options)):
             continue
         try:
-            cells = read_corrections(table, vocabulary()).corrected_cells
+            cells = read_corrections(path, table, vocabulary()).corrected_cells
             changed = f"cell {cells[0]}" if cells else None
         except InputError as error:
             changed = str(error).partition(";")[0]

@@ -53,7 +53,7 @@ def add_file(
     try:
         records = [*map(NewRecord, read_records(path, options))]
         if table := suggestions_table(path, options):
-            rows = read_corrections(table, vocabulary()).rows
+            rows = read_corrections(path, table, vocabulary()).rows
             records = [
                 new._replace(decisions=row.decisions) if row.is_corrected else new
                 for new, row in zip(records, rows, strict=True)
@@ -121,7 +121,7 @@ def corrected_workbook(
         raise InputError(
             f"{path.name} has no column 'Suggested headings'; give a workbook that `predict` wrote"
         )
-    corrections, reviews = read_corrections(table, thesaurus), []
+    corrections, reviews = read_corrections(path, table, thesaurus), []
     for position, (record, row) in enumerate(zip(records, corrections.rows, strict=True), 1):
         line = record | {
             "id": id_of(record, position),
@@ -133,8 +133,8 @@ def corrected_workbook(
         }
         reviews.append(with_decisions(line, row.decisions))
     return reviews, (
-        f"read the column {corrections.column!r}, not the ids or the reasons; rows with other "
-        f"headings than were suggested: {len(corrections.corrected_cells):,} of {len(reviews):,}"
+        f"read the column {corrections.column!r}; rows that differ from the suggestions: "
+        f"{len(corrections.corrected_cells):,} of {len(reviews):,}"
     )
 
 

@@ -1,20 +1,22 @@
 """Records whose headings a person chose, in the shape that the writers take."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import polars as pl
 
-from citemesh.store.reviews import KINDS, Entry
+from citemesh.store.reviews import Entry
 
 _EVIDENCE: Entry = {
     **dict.fromkeys(("matches", "scattered_words", "terms", "similar_articles"), ()),
     **dict.fromkeys(("cited_papers", "citing_passages"), ()),
     **dict.fromkeys(("count_similar", "count_similar_carrying", "count_cited_carrying"), 0),
 }
+_DETAILS = pl.List(pl.Struct({"ui": pl.String, "name": pl.String, "score": pl.Float64}))
 _COLUMNS = {
     **{"id": pl.String, "pmid": pl.Int32, "ui": pl.String, "name": pl.String},
-    **{"score": pl.Float64, "warning": pl.String},
+    **{"score": pl.Float64, "warning": pl.String, "status": pl.String},
+    **{"major": pl.Boolean, "qualifiers": _DETAILS},
 }
 
 
@@ -23,6 +25,7 @@ class Reviewed:
     """Stands in for `Predictions`. It gives the accepted headings, and no others unless asked."""
 
     reviews: list[Entry]
+    kinds: Sequence[str]  # The lists that each record is to have.
     with_undecided: bool = False
     is_explained: bool = False
 
@@ -31,32 +34,31 @@ class Reviewed:
         names = ("id", "pmid", "doi", "title", *fields)
         return [
             {name: review.get(name) for name in names}
-            | {kind: self._chosen(review[kind], with_evidence) for kind in KINDS if kind in review}
+            | {kind: self._chosen(review.get(kind, []), with_evidence) for kind in self.kinds}
             | {name: review[name] for name in ("warning", *["paragraphs"] * with_evidence)}
             for review in self.reviews
         ]
 
     def frame(self) -> pl.DataFrame:
+        lists = dict.fromkeys((kind for kind in self.kinds if kind != "headings"), _DETAILS)
         rows = [r | heading for r in self.records() for heading in r["headings"] or [{}]]
-        return pl.DataFrame(rows, _COLUMNS)
+        return pl.DataFrame(rows, _COLUMNS | lists)
 
     def _chosen(self, entries: list[Entry], with_evidence: bool) -> list[Entry]:
         wanted = ("accepted", *["suggested"] * self.with_undecided)
         return [self._shown(e, with_evidence) for e in entries if e["status"] in wanted]
 
-    def _shown(self, entry: Entry, with_evidence: bool) -> dict[str, Any]:
-        hidden = ("kind", "added", "reason", "evidence")
+    def _shown(self, entry: Entry, with_evidence: bool = False) -> Entry:
+        hidden = ("added", "reason", "major_reason", "evidence")
         shown = {key: value for key, value in entry.items() if key not in hidden}
-        shown["score"] = _score(entry)
+        is_added = entry.get("score") is None
+        shown["score"] = 1.0 if is_added else entry["score"]
         if "qualifiers" in entry:
-            shown["qualifiers"] = [q | {"score": _score(q)} for q in entry["qualifiers"]]
+            shown["qualifiers"] = [*map(self._shown, entry["qualifiers"])]
         if self.is_explained:
-            shown["reason"] = entry.get("reason") or ("added in review" * entry["added"])
+            shown["reason"] = entry.get("reason") or "Chosen in review." * is_added
+            if entry.get("major") and entry.get("major_reason"):
+                shown["major_reason"] = entry["major_reason"]
         if with_evidence:
             shown["evidence"] = entry.get("evidence") or _EVIDENCE
         return shown
-
-
-def _score(entry: Entry) -> float:
-    """What a person added is certain."""
-    return 1.0 if entry.get("score") is None else float(entry["score"])
