@@ -70,9 +70,10 @@ def test_indexing_goes_on_where_it_stopped(reviews, trained, write, monkeypatch)
         reviews.index_batch(batch, trained.model, fail)
     facts = reviews.batch(batch)
     assert (facts["state"], facts["message"], facts["count_indexed"]) == ("failed", "it broke", 1)
-    with pytest.raises(CitemeshError, match="only 1 of the 3"):
-        reviews.export(batch, "csv", "out.csv")
-    reviews.decide(batch, 1, 1, done=True)
+    reviews.decide(batch, 1, 1, [{"ui": ASTHMA}], done=True)
+    assert reviews.export(batch, "jsonl", "out")[0].endswith("no headings: 2")
+    lines = map(json.loads, Path("out").read_text().splitlines())
+    assert [len(line["headings"]) for line in lines] == [1, 0, 0]
     reviews.index_batch(batch, trained.model)
     listed = [(entry["id"], entry["done"]) for entry in reviews.records(batch)]
     assert listed == [("a", True), ("2", False), ("blank", False)]

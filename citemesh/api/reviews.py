@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterable, Mapping
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, cast
 
@@ -130,12 +131,11 @@ class Reviews:
         """Write every record with its accepted headings. Returns notes for the user."""
         facts = self.batch(batch)
         content, options = self._store.upload(batch)
-        if facts["state"] != "ready":
-            raise InputError(
-                f"only {facts['count_indexed']:,} of the {facts['count_records']:,} records of "
-                f"batch {batch} are indexed; let `citemesh serve` finish it"
-            )
-        notes = []
+        waiting, notes = self._store.waiting(batch), []
+        if waiting:
+            notes.append(f"records that are not indexed yet have no headings: {len(waiting):,}")
+        indexed = self._store.pages(batch, facts["count_records"] - len(waiting))
+        pages = chain(indexed, [[review.bare_line(waiting[n], n) for n in waiting]])
         if count_open := facts["count_records"] - facts["count_done"]:
             has = "their undecided suggestions too" if with_undecided else "only accepted headings"
             notes.append(f"records that are not done have {has}: {count_open:,}")
@@ -143,8 +143,9 @@ class Reviews:
             (upload := Path(folder, facts["file_name"])).write_bytes(content)
             vocabulary = partial(self._vocabulary_of, batch)
             inputs = Inputs([upload], ReadOptions(**options), notes.append, vocabulary)
-            pages, kinds = self._store.pages(batch), self._store.kinds(batch)
-            self._write(pages, kinds, with_undecided, format_name, output, inputs)
+            self._write(
+                pages, self._store.kinds(batch), with_undecided, format_name, output, inputs
+            )
         return notes
 
     def export_workbook(
@@ -162,7 +163,7 @@ class Reviews:
         records, note = review.corrected_workbook(path, options, thesaurus)
         notes = [note]
         inputs = Inputs([path], options, notes.append, lambda: thesaurus)
-        kinds = [kind for kind in KINDS if any(kind in record for record in records)]
+        kinds = [kind for kind in KINDS if kind == "headings" or any(r[kind] for r in records)]
         self._write([records], kinds, False, format_name, output, inputs)
         return notes
 

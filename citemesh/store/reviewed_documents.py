@@ -76,7 +76,9 @@ def _stage(latest: pa.Table, finished: FinishedReviews, folder: Path) -> None:
     # Without identifiers, none is merged with another. The headings bring their words along.
     records = [
         finished.record(row["review_no"])._replace(
-            **dict.fromkeys(("pmid", "pmcid", "doi")),
+            pmid=None,
+            pmcid=None,
+            doi=None,
             own_id=str(row["review_no"]),
             source_kind="other",
             headings=[Heading(entry["ui"], entry["name"]) for entry in row["decisions"]],

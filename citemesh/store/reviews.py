@@ -11,8 +11,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from citemesh.readers.items import MARKER_END, MARKER_START, Record
-from citemesh.readers.plain import from_plain
+from citemesh.readers.items import MARKER_END, MARKER_START
 from citemesh.runtime.errors import CitemeshError, InputError
 from citemesh.store.review_file import transaction
 
@@ -114,7 +113,7 @@ class ReviewStore:
                 raise InputError(f"batch {batch_id} was given to `learn`; query `reviews` for it")
             return row["content"], json.loads(row["options"])
 
-    def waiting(self, batch_id: int, limit: int) -> dict[int, Record]:
+    def waiting(self, batch_id: int, limit: int = _LARGEST) -> dict[int, Entry]:
         """By position, the first records that have no suggestions yet."""
         query = """
             select position, record from records inner join texts using (record_id)
@@ -122,7 +121,7 @@ class ReviewStore:
         """
         with transaction(self.path) as connection:
             rows = connection.execute(query, (batch_id, limit)).fetchall()
-        return {position: from_plain(Record, json.loads(text)) for position, text in rows}
+        return {position: json.loads(text) for position, text in rows}
 
     def add_suggestions(self, batch_id: int, lines: dict[int, Entry]) -> None:
         """Those that another process has added meanwhile stand."""
@@ -157,12 +156,14 @@ class ReviewStore:
         with transaction(self.path) as connection:
             return _shown(_row(connection, batch_id, position))
 
-    def pages(self, batch_id: int) -> Iterator[list[Entry]]:
-        """Every record. Nobody waits while the caller works on a page."""
+    def pages(self, batch_id: int, count: int) -> Iterator[list[Entry]]:
+        """The first records. Nobody waits while the caller works on a page."""
         start = 1
         while True:
             with transaction(self.path) as connection:
-                rows = connection.execute(_RECORDS, (batch_id, start, _PAGE)).fetchall()
+                rows = connection.execute(
+                    _RECORDS, (batch_id, start, min(_PAGE, count + 1 - start))
+                ).fetchall()
             if not rows:
                 return
             yield [*map(_shown, rows)]
@@ -180,7 +181,7 @@ class ReviewStore:
         """
         with transaction(self.path) as connection:
             found = {name for (name,) in connection.execute(query, [batch_id])}
-        return [kind for kind in KINDS if kind in found]
+        return [kind for kind in KINDS if kind in found or kind == "headings"]
 
     def change(
         self,

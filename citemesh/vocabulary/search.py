@@ -17,7 +17,7 @@ type Role = Literal["topic", "place", "form"]
 _LONGEST_QUERY = 200
 _MESH_ADDRESS = re.compile(r"^https?://id\.nlm\.nih\.gov/mesh/(\d{4}/)?")
 _LIST = pl.List(pl.String)
-CONCEPTS = {
+CONCEPTS: dict[str, Any] = {
     **dict.fromkeys(("descriptor_ui", "name", "scope_note"), pl.String),
     **dict.fromkeys(("entry_terms", "permuted_terms", "tree_numbers", "parents"), _LIST),
     **{"descriptor_class": pl.Int32, "is_current": pl.Boolean},

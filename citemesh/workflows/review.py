@@ -86,9 +86,10 @@ def index_batch(
     store.set_failure(batch_id, None)
     try:
         while waiting := store.waiting(batch_id, size):
-            batches = predict_records(model, waiting.values(), policy)
+            records = [from_plain(Record, record) for record in waiting.values()]
+            batches = predict_records(model, records, policy)
             lines = [line for batch in batches for line in batch.records(*FIELDS)]
-            for line, record in zip(lines, waiting.values(), strict=True):
+            for line, record in zip(lines, records, strict=True):
                 line.setdefault("paragraphs", _paragraphs(record.sections))
                 _give_ids(line)
             store.add_suggestions(batch_id, dict(zip(waiting, lines, strict=True)))
@@ -112,6 +113,18 @@ def _paragraphs(sections: Iterable[Section]) -> list[Entry]:
     return [{"paragraph": n, "part": part, "text": text} for n, (part, text) in enumerate(texts, 1)]
 
 
+def bare_line(record: Entry, position: int) -> Entry:
+    """As `predict` would write it, had it suggested nothing."""
+    return record | {
+        "id": id_of(record, position),
+        "title": title_of(record),
+        "abstract": abstract_of(record),
+        "paragraphs": _paragraphs(from_plain(Record, record).sections),
+        "warning": None,
+        **{kind: [] for kind in KINDS},  # The record's own are labels, in another shape.
+    }
+
+
 def corrected_workbook(
     path: Path, options: ReadOptions, thesaurus: Thesaurus
 ) -> tuple[list[Entry], str]:
@@ -123,15 +136,7 @@ def corrected_workbook(
         )
     corrections, reviews = read_corrections(path, table, thesaurus), []
     for position, (record, row) in enumerate(zip(records, corrections.rows, strict=True), 1):
-        line = record | {
-            "id": id_of(record, position),
-            "title": title_of(record),
-            "abstract": abstract_of(record),
-            "paragraphs": _paragraphs(from_plain(Record, record).sections),
-            "headings": [],
-            "warning": None,
-        }
-        reviews.append(with_decisions(line, row.decisions))
+        reviews.append(with_decisions(bare_line(record, position), row.decisions))
     return reviews, (
         f"read the column {corrections.column!r}; rows that differ from the suggestions: "
         f"{len(corrections.corrected_cells):,} of {len(reviews):,}"

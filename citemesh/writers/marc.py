@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 
 import pymarc
 from pymarc import Field, Indicators, Subfield
+from pymarc.marcxml import MARC_XML_NS
 
 from citemesh.model.predictions import Predictions
 from citemesh.readers import marc
@@ -39,7 +40,7 @@ def write_marc(batches: Iterable[Predictions], path: Path, inputs: Inputs) -> No
 
 def write_marcxml(batches: Iterable[Predictions], stream: TextIO, inputs: Inputs) -> None:
     stream.write('<?xml version="1.0" encoding="UTF-8"?>\n')
-    stream.write(f'<collection xmlns="{pymarc.MARC_XML_NS}">\n')
+    stream.write(f'<collection xmlns="{MARC_XML_NS}">\n')
     for _, record in _records(batches, inputs):
         ElementTree.indent(node := pymarc.record_to_xml_node(record))
         stream.write(_NOT_XML.sub("", ElementTree.tostring(node, "unicode")) + "\n")
@@ -73,8 +74,8 @@ def _add_subjects(record: pymarc.Record, document: Document, thesaurus: Thesauru
     for kind in ("headings", "concepts", "publication_types"):
         for entry in document.get(kind, ()):
             role = "form" if kind == "publication_types" else thesaurus.role(entry["ui"])
-            fields = _subject_fields(_TAGS[role], entry, thesaurus.name)
-            fields = [field for field in fields if _subject_key(field) not in present]
+            wanted = _subject_fields(_TAGS[role], entry, thesaurus.name)
+            fields = [field for field in wanted if _subject_key(field) not in present]
             if fields and entry.get("status") != "accepted":
                 link, score = next(links), f"{entry['score']:.2f}"
                 for field in fields:
@@ -88,7 +89,8 @@ def _add_subjects(record: pymarc.Record, document: Document, thesaurus: Thesauru
 
 def _subject_fields(tag: str, entry: Document, vocabulary: str) -> Iterator[Field]:
     """As NLM catalogues: a field for each qualifier, with the address of the pair."""
-    level = {True: "1", False: "2"}.get(entry.get("major"), " ") if tag == "650" else " "
+    is_major = entry.get("major")
+    level = " " if tag != "650" or is_major is None else "1" if is_major else "2"
     name, uri = ("a", entry["name"]), entry.get("uri")
     if vocabulary != "MeSH":
         source = "local" if vocabulary == "own" else vocabulary.lower()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import polars as pl
 
@@ -13,7 +14,7 @@ _EVIDENCE: Entry = {
     **dict.fromkeys(("count_similar", "count_similar_carrying", "count_cited_carrying"), 0),
 }
 _DETAILS = pl.List(pl.Struct({"ui": pl.String, "name": pl.String, "score": pl.Float64}))
-_COLUMNS = {
+_COLUMNS: dict[str, Any] = {
     **{"id": pl.String, "pmid": pl.Int32, "ui": pl.String, "name": pl.String},
     **{"score": pl.Float64, "warning": pl.String, "status": pl.String},
     **{"major": pl.Boolean, "qualifiers": _DETAILS},
