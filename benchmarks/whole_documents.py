@@ -79,7 +79,8 @@ def part_of(paper: Paper, wanted: str, is_numbered: bool = False) -> Iterator[Pi
                     yield "subheading", heading
                 else:
                     count_headings += 1
-                    yield "heading", f"{count_headings}. {heading}" if is_numbered else heading
+                    number = f"{count_headings}. " if is_numbered and heading[0].isalpha() else ""
+                    yield "heading", number + heading
             above = path
             yield "text", re.sub(f"[{MARKER_START}{MARKER_END}]", "", text)
 

@@ -31,7 +31,7 @@ def record_from_statements(
 
     abstracts = _english(named("description.abstract", "abstract"))
     if not abstracts:  # Simple Dublin Core gives funders, notes and the abstract under one name.
-        long = [s for s in named("description") if s.value.count(" ") >= _FEWEST_ABSTRACT_WORDS]
+        long = [s for s in named("description") if len(s.value.split()) > _FEWEST_ABSTRACT_WORDS]
         abstracts = sorted(_english(long), key=len)[-1:]
     ids = values("identifier.doi", "identifier", "identifier.uri", "identifier.other")
     pmids = values("identifier.pmid", "identifier.pubmed", "identifier.pubmedid")

@@ -13,7 +13,7 @@ from citemesh.readers.items import Author, Record, Rejection
 from citemesh.readers.tagged import as_chosen
 from citemesh.readers.text import decoded, head_text
 
-_ENTRY = re.compile(r"^[ \t]*@[a-zA-Z]+\s*[{(][^,{}\n]*,\s*[\w-]+\s*=", re.MULTILINE)
+_ENTRY = re.compile(r"(?<!\S)@[a-zA-Z]+\s*[{(][^,{}\n]{0,200},\s*[\w-]+\s*=")
 _LATEX = re.compile(r"[\\{}~$]|--|``")
 # Exporters leave these unescaped, and LaTeX would drop them, or all that follows a "%".
 _BARE_SIGN = re.compile(r"(?<!\\)[%&#]|(?<!\S)~(?=\d)")
@@ -40,7 +40,8 @@ def parse(chunk: Chunk, context: Context) -> Iterator[Record | Rejection]:
 
     for name in ("bibtexparser", "pylatexenc"):  # What fails is reported below.
         logging.getLogger(name).setLevel(logging.CRITICAL)
-    library = bibtexparser.parse_string(decoded(chunk.content))
+    lines = decoded(chunk.content).splitlines()
+    library = bibtexparser.parse_string("\n".join(lines).replace("\xa0", " "))
     strings = {string.key: string.value for string in library.strings}
     for block in library.blocks:
         if isinstance(block, model.DuplicateBlockKeyBlock | model.DuplicateFieldKeyBlock):

@@ -39,7 +39,8 @@ def split(stream: IO[bytes], context: Context) -> Iterator[Chunk]:
                     f"row {number + 1} has more cells than the header; "
                     "put quotation marks round any text that contains the separator"
                 )
-            if cells != header:  # Files joined end to end repeat it.
+            # Files joined end to end repeat their header, and pasted ones may end in a code fence.
+            if cells not in (header, ["```"]):
                 yield [pair for pair in zip(names, cells, strict=False) if pair[1].strip()]
 
     return map(Chunk, in_chunks(entries(), lambda row: sum(len(cell) for _, cell in row)))

@@ -92,6 +92,8 @@ def _lines(text_page: Any) -> list[Line]:
             continue
         start, text = found.start(), found[0].replace("\ufffe", "-")
         size = max(size_at(start + words[len(words) * third // 3]) for third in (1, 2))
+        if min(abs(matrix.a), abs(matrix.b)) > 0.3 * max(abs(matrix.a), abs(matrix.b)):
+            continue  # A watermark, set at a slant.
         height = text_page.get_charbox(start + words[0], loose=True)[1]
         if lines and abs(heights[-1] - height) < 0.6 * max(size, lines[-1].size):
             # PDFium breaks the line at a superscript.

@@ -21,7 +21,8 @@ Kind = Literal["abstract", "introduction", "conclusion", "section", "aside", "re
 _HEADINGS: dict[Kind, str] = {
     "abstract": r"(?:(?:structured|english|thesis|general|executive) )?(?:abstract|summary)"
     r"|(?:abstract|summary) (?:of (?:the )?(?:thesis|dissertation)|in english)|synopsis"
-    r"|a b s t r a c t|s u m m a r y",
+    r"|zusammenfassung|kurzfassung|résumé|resum(?:en|o)|riassunto|samenvatting|sammanfattning"
+    r"|sammendrag|tiivistelmä",
     "introduction": r"(?:general )?introduction|background|main(?: text)?"
     r"|(?:introduction|background) (?:and|&) \w+",
     "conclusion": r"(?:(?:general|summary and|discussion and) )?conclusions?(?:(?: and |/)[\w ]+)?"
@@ -40,7 +41,7 @@ _HEADINGS: dict[Kind, str] = {
     r"|author(?:s|.s|s.)? (?:contributions?|information|details)|affiliations?|correspondence"
     r"|data availability(?: statement)?|availability of data(?: and materials?)?|copyright"
     r"|citation|pre-publication history|publisher.s note|curriculum vitae|vita|footnotes"
-    r"|article info(?:rmation)?|a r t i c l e i n f o|related articles|cited by",
+    r"|article ?info(?:rmation)?|ccs concepts|related articles|cited by",
     "references": r"(?:list of )?references?(?: (?:cited|list|and notes))?|bibliography"
     r"|(?:literature|works) cited",
 }
@@ -62,12 +63,16 @@ _NOTICE = re.compile(
 )
 _LONGEST_NOTICE = 1200
 _CONTENTS_LINE = re.compile(r"(?:[._\u2026] ?){5}\s*[\divxlc]+(?: |$)")
+_ENTRY = re.compile(r"(?:\[\d{1,3}\]|\d{1,3}\.) ?[A-Z].{20,400}?\b(?:19|20)\d\d[);.,]")
 _SENTENCE_END = re.compile(r"[.?!][\"')\]\u201d\u2019\d,\u2013\ufdd0\ufdd1 -]{0,20}$")
 
 
 def heading_kind(text: str) -> Kind | None:
     """For a line that is one of the usual headings, and nothing else."""
-    found = len(text) < 70 and not text[:1].islower() and _HEADING.fullmatch(text)
+    if len(text) > 70 or text[:1].islower():
+        return None
+    is_spaced = text[1::2].isspace()  # "A B S T R A C T"
+    found = _HEADING.fullmatch(text[::2] if is_spaced else text)
     return found.lastgroup if found else None  # type: ignore[return-value]
 
 
@@ -87,6 +92,11 @@ def is_notice(text: str) -> bool:
     return bool(
         (len(text) < _LONGEST_NOTICE and _NOTICE.search(text)) or _CONTENTS_LINE.search(text)
     )
+
+
+def is_entry(text: str) -> bool:
+    """Of a numbered list of references, which some journals print without a heading."""
+    return bool(_ENTRY.match(text)) and not is_prose(text)
 
 
 def is_prose(text: str) -> bool:

@@ -12,6 +12,7 @@ from citemesh.readers.whole.blocks import (
     Kind,
     ends_sentence,
     heading_kind,
+    is_entry,
     is_notice,
     is_prose,
     run_in_heading,
@@ -27,6 +28,7 @@ _SHORTEST_ABSTRACT = 25
 _LONGEST_ABSTRACT_PART = 250
 _LONGEST_PREAMBLE = 1500  # After more prose than this, "Abstract" opens a chapter.
 _FRONT_BLOCKS = 60
+_FRONT_PASSAGES = 300
 _REFERENCES_LINE = re.compile(r"\n[ \t#\f]*+(?:References|REFERENCES|Bibliography):?[ \t\r]*\n")
 _ABSTRACT_LINE = re.compile(r"\n[ \t#\f]*+(?:Abstract|ABSTRACT):?[ \t\r]*\n")
 
@@ -107,12 +109,12 @@ def _passages(blocks: Sequence[Block]) -> Iterator[_Passage]:
     for block in blocks:
         text = block.text
         # An entry may be broken just before the last word of "... Nature Methods."
-        is_entry = passage.kind == "references"
-        kind = None if is_entry and text.endswith(".") else heading_kind(text)
+        is_in_references = passage.kind == "references"
+        kind = None if is_in_references and text.endswith(".") else heading_kind(text)
         if kind or (not block.markers and (block.level or _is_heading(text, passage))):
             yield passage
             passage = _Passage(block, kind, [])
-        elif not is_entry and (run_in := run_in_heading(text)):
+        elif not is_in_references and (run_in := run_in_heading(text)):
             yield passage
             kind, length = run_in
             rest = block._replace(text=text[length:])
@@ -120,18 +122,20 @@ def _passages(blocks: Sequence[Block]) -> Iterator[_Passage]:
             if kind == "aside":  # "Funding: ..." is one paragraph.
                 yield passage
                 passage = _Passage(None, None, [])
-        elif is_entry and _is_argument(text):  # The next chapter.
+        elif is_in_references and _is_argument(text):  # The next chapter.
             yield passage
             passage = _Passage(None, None, [block])
-        elif not is_notice(text):
+        elif block.markers or not (is_notice(text) or is_entry(text)):
             passage.blocks.append(block)
     yield passage
 
 
 def _is_heading(text: str, passage: _Passage) -> bool:
     """A short line without a full stop, after the end of a sentence."""
-    if len(text) > 100 or passage.kind == "references" or not passage.blocks:
+    if len(text) > 100 or passage.kind == "references":
         return False
+    if not passage.blocks:  # The first part of a structured abstract.
+        return passage.kind == "abstract" and text.count(" ") < 4 and not ends_sentence(text)
     words = text.lstrip("0123456789.# ")
     is_line = words[:1].isupper() and text[-1] not in ".,;" and MARKER_START not in text
     return is_line and ends_sentence(passage.blocks[-1].text) and not is_notice(text)
@@ -149,6 +153,7 @@ def _without_asides(passages: Iterator[_Passage]) -> Iterator[_Passage]:
         level = passage.heading.level if passage.heading else 0
         if passage.kind in ("aside", "references"):
             aside_level = level
+            yield _Passage(None, "aside", [])  # Where it stood, an abstract ends.
         elif passage.kind or not 0 < aside_level < level:
             aside_level = 0
             yield passage
@@ -157,7 +162,7 @@ def _without_asides(passages: Iterator[_Passage]) -> Iterator[_Passage]:
 def _abstract_and_body(passages: list[_Passage]) -> tuple[list[_Passage], list[_Passage]]:
     found = []
     count_before = 0
-    for place, passage in enumerate(passages):
+    for place, passage in enumerate(passages[:_FRONT_PASSAGES]):
         if passage.kind == "abstract":
             summary, rest = _opening_abstract(passages[place:])
             text = " ".join(each.text for each in summary)
@@ -178,7 +183,7 @@ def _abstract_and_body(passages: list[_Passage]) -> tuple[list[_Passage], list[_
     if body:  # Many journals print the abstract without a heading.
         summary, rest = _opening_abstract(body)
         count_words = sum(passage.count_words for passage in summary)
-        is_followed = any(passage.kind == "introduction" for passage in rest[:3])
+        is_followed = any(passage.kind == "introduction" for passage in rest[:6])
         is_structured = len(summary) > 2 and any(each.kind == "conclusion" for each in summary)
         if (is_followed or is_structured) and 60 <= count_words <= _USUAL_ABSTRACT:
             return summary, _from_first_prose(rest)
@@ -198,14 +203,18 @@ def _opening_abstract(passages: list[_Passage]) -> tuple[list[_Passage], list[_P
     taken = passages[:1]
     for passage in passages[1:]:
         has_text = any(each.count_words > 5 for each in taken)
-        if passage.count_words > _LONGEST_ABSTRACT_PART * (1 if has_text else 2):
+        is_expected = not has_text or (len(taken) > 1 and passage.kind == "section")
+        if passage.count_words > _LONGEST_ABSTRACT_PART * (1.5 if is_expected else 1):
             break
         if has_text and (
-            passage.kind == "introduction"
-            or (passage.kind == "abstract" and not is_english(taken[-1].text))
+            passage.kind in ("introduction", "aside")
+            or (
+                passage.kind == "abstract"
+                and is_english(taken[-1].text) != is_english(passage.text)
+            )
             or taken[-1].kind == "conclusion"
-            or taken[0].count_words > 120
-            or sum(each.count_words for each in taken) > LONGEST_ABSTRACT
+            or (taken[0].count_words > 120 and not taken[0].heading)
+            or sum(each.count_words for each in taken) > _USUAL_ABSTRACT
         ):
             break
         taken.append(passage)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import islice, takewhile
 from urllib.parse import unquote
 
 from citemesh.readers.identifiers import parse_doi, parse_pmcid, parse_pmid
@@ -12,6 +12,7 @@ from citemesh.readers.markup import Element, text_of
 from citemesh.readers.whole.blocks import heading_kind
 
 HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_MOST_PLACES = 50
 _LIST_NAME = re.compile(r"(?:^|[ _-])(?:ref-?list|cit-list|references|bibliography)(?: |$)", re.I)
 _PMID = re.compile(
     r"access_num=(\d+)&link_type=MED|link_type=MED&access_num=(\d+)"
@@ -32,7 +33,11 @@ def take_bibliography(page: Element) -> Bibliography:
     def fit(entries: list[Element]) -> tuple[int, int]:
         return sum(not linked.isdisjoint(names) for names in _anchors(entries)), len(entries)
 
-    entries = max((_entries(place, linked) for place in _places(page)), key=fit, default=[])
+    entries = max(
+        (_entries(place, linked) for place in islice(_places(page), _MOST_PLACES)),
+        key=fit,
+        default=[],
+    )
     bibliography = Bibliography([])
     for number, (entry, names) in enumerate(zip(entries, _anchors(entries), strict=True)):
         target = Target(number, (number + 1,))

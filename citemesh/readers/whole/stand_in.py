@@ -9,15 +9,15 @@ from citemesh.readers.items import MARKER_END, MARKER_START, Section, tidy
 from citemesh.readers.whole.blocks import is_prose
 
 STAND_IN = "stand-in"  # The section's category.
-WORDS = 400
-_OPENING_WORDS = 100
+WORDS = 300
+_OPENING_WORDS = 200
 _MARKER = re.compile(f"{MARKER_START}[^{MARKER_END}]*{MARKER_END}")
 _SENTENCE = re.compile(r"(?:\S+ ){4,80}?\S*[.?!](?= [A-Z]|$)|(?:\S+ ){0,80}\S+")
 _WORD = re.compile(r"[^\W\d_]{4,}")
 
 
 def stand_in(title: str, body: Sequence[Section]) -> Section:
-    """The opening, which may be an abstract without a heading, and the most typical sentences."""
+    """The most typical sentences. An opening under no heading may be the abstract, and is kept."""
     paragraphs = [tidy(_MARKER.sub("", text)) for section in body for text in section.paragraphs]
     paragraphs = [*filter(is_prose, paragraphs)] or paragraphs
     sentences = [*dict.fromkeys(s for text in paragraphs for s in _SENTENCE.findall(text))]
@@ -37,10 +37,8 @@ def stand_in(title: str, body: Sequence[Section]) -> Section:
     chosen: set[int] = set()
     count_words = 0
     places = range(len(sentences))
-    for order, limit in (
-        (places, _OPENING_WORDS),
-        (sorted(places, key=lambda p: -scores[p]), WORDS),
-    ):
+    best_first = sorted(places, key=lambda place: -scores[place])
+    for order, limit in (places, 0 if body[0].heading else _OPENING_WORDS), (best_first, WORDS):
         for place in order:
             if count_words < limit and place not in chosen:
                 chosen.add(place)

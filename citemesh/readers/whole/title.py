@@ -15,7 +15,7 @@ _NOT_A_TITLE = re.compile(
     r"|^(?:by\b|(?:doctor|master|bachelor) of|(?:\S+ ){0,2}journal of|proceedings of|supervis\w+:"
     r"|(?:running|short) (?:title|head)|(?:received|accepted|published|submitted)\b.*\d{4}"
     r"|downloaded from|contents lists|available online|\u00a9|copyright\b)"
-    r"|https?:|www\.|\S@\S|\bdoi\b|\bissn\b|\bvol(?:ume|\.) ?\d|\d ?[:;(] ?e?\d+\)?[:,\u2013-] ?\d"
+    r"|https?:|www\.|\S@\S|\bdoi\b|\bissn\b|arxiv:|\bvol(?:ume|\.) ?\d|\d ?[:;(] ?e?\d+\)?[:,\u2013-] ?\d"
     r"|\b(?:19|20)\d\d[,;)] ?\d",
     re.IGNORECASE,
 )
@@ -26,7 +26,7 @@ def find_title(front: Sequence[Block]) -> Block | None:
     """The first in the largest type, of the lines that could be a title."""
     candidates = [block for block in front if _may_be_title(block.text)]
     # A journal's name may be larger than the title, but it is short.
-    longer = [block for block in candidates[:12] if block.count_words > 3]
+    longer = [block for block in candidates[:12] if block.count_words > 2]
     if longer and candidates[0].size > longer[0].size and longer[0].level == 0:
         longer = []
     return max(longer or candidates, key=lambda block: block.size, default=None)
