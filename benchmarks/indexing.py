@@ -17,13 +17,20 @@ from citemesh.scoring.significance import paired_bootstrap
 ACCURACY = ["System", "Precision", "Recall", "Micro-F", "citemesh's lead (95% interval)"]
 TRAIN_1970S = "abstract is not null and pmid % 5 != 0"
 TEST_1970S = "abstract is not null and pmid % 5 = 0 and doc_id in (select doc_id from headings)"
+_MODELS = {
+    "models/descriptors": ("citemesh `--descriptors-only`", "--descriptors-only"),
+    "models/default": ("citemesh, with qualifiers and the rest",),
+    "models/fast": ("citemesh `--descriptors-only --fast`", "--descriptors-only", "--fast"),
+}
 
 
 def seventies(data: Path, folder: Path) -> None:
     warehouse = citemesh.open_warehouse(folder / "citemesh.duckdb")
     ingest = _citemesh(folder, "ingest", data / "mesh" / "desc2024.xml.gz", demo_file())
-    train = _citemesh(folder, "train", "--where", TRAIN_1970S)
-    fast_train = _citemesh(folder, "train", "--where", TRAIN_1970S, "--fast", "--model", "fast")
+    trainings = {
+        model: _citemesh(folder, "train", "--where", TRAIN_1970S, *options, "--model", model)
+        for model, (_, *options) in _MODELS.items()
+    }
     texts = warehouse.sql(f"""
         select pmid, title, abstract, array(
             select descriptor_ui from headings where headings.doc_id = documents.doc_id
@@ -31,17 +38,19 @@ def seventies(data: Path, folder: Path) -> None:
         from documents where {TEST_1970S}
     """)
     texts.write_ndjson(folder / "texts.jsonl")
-    predict = _citemesh(folder, "predict", "texts.jsonl", "--output", "out.jsonl")
-    fast_predict = _citemesh(folder, "predict", "texts.jsonl", "-o", "out.jsonl", "--model", "fast")
+    predictions = {
+        model: _citemesh(folder, "predict", "texts.jsonl", "-o", "out.jsonl", "--model", model)
+        for model in _MODELS
+    }
 
     annif = Annif(folder / "annif")
     annif.prepare(warehouse, TRAIN_1970S, TEST_1970S)
     vocabulary = annif.run("load-vocab mesh mesh.ttl")
     parabel = annif.run("train parabel train.tsv")
-    ensemble = [annif.run("train bonsai train.tsv"), annif.run("train mllm train.tsv -d 2000")]
+    ensemble = annif.train_ensemble()
     index = annif.run("index ensemble test --limit 30")
 
-    model, fast = (citemesh.load_model(folder / name) for name in ("models/default", "fast"))
+    model, fast = (citemesh.load_model(folder / name) for name in ("models/default", "models/fast"))
     evaluation = model.evaluate(warehouse, TEST_1970S)
     gold = evaluation.gold
     systems = {
@@ -54,19 +63,20 @@ def seventies(data: Path, folder: Path) -> None:
     }
     publish("results.md", "1970s-accuracy", ACCURACY, accuracy_rows(gold, systems))
     rows = [
-        _cost("citemesh", [ingest, train], predict, len(texts), [model.path]),
-        _cost("citemesh `--fast`", [ingest, fast_train], fast_predict, len(texts), [fast.path]),
+        _cost(name, [ingest, trainings[place]], predictions[place], len(texts), [folder / place])
+        for place, (name, *_) in _MODELS.items()
+    ] + [
         _cost("Annif ensemble", [vocabulary, *ensemble], index, len(texts), annif.model_folders()),
         [*training_cost("Annif Parabel alone", [vocabulary, parabel]), "", ""],
     ]
     header = ["System", "Load + train (s)", "Peak memory (MB)", "Documents a second", "Model (MB)"]
     publish("results.md", "1970s-speed", header, rows)
-    print(train.output, f"shortlist recall {evaluation.metrics.overall['shortlist_recall']:.3f}")
+    print(f"shortlist recall {evaluation.metrics.overall['shortlist_recall']:.3f}")
 
 
 def mti(data: Path, folder: Path) -> None:
     _citemesh(folder, "ingest", data / "mesh" / "desc2024.xml.gz", demo_file(), data / "abstracts")
-    train = _citemesh(folder, "train", "--where", "abstract is not null")
+    train = _citemesh(folder, "train", "--where", "abstract is not null", "--descriptors-only")
     test_file = data / "mti" / "test.jsonl.gz"
     evaluation = citemesh.load_model(folder / "models" / "default").evaluate(test_file)
     warehouse = citemesh.open_warehouse(folder / "citemesh.duckdb")
@@ -118,6 +128,7 @@ if __name__ == "__main__":
     benchmarks = {"1970s": seventies, "MTI": mti}
     options = parser(__doc__)
     options.add_argument("benchmark", choices=benchmarks)
+    options.add_argument("--folder", type=Path, help="an empty one to fill and keep")
     arguments = options.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        benchmarks[arguments.benchmark](arguments.data.resolve(), Path(scratch))
+        benchmarks[arguments.benchmark](arguments.data.resolve(), arguments.folder or Path(scratch))

@@ -44,7 +44,7 @@ def _verdict(profile: Profile) -> str:
     if not profile.search:
         return "These articles have no MeSH heading to search for."
     found_by = profile.articles["found_by"].drop_nulls()
-    by_heading, by_words = ((found_by == kind).sum() for kind in ("heading", "words"))
+    by_heading, by_words = map(found_by.to_list().count, ("heading", "words"))
     return (
         f"It finds {by_heading + by_words:,} of {len(found_by):,}: {by_heading:,} by a heading, "
         f"and {by_words:,} more by words of the title or abstract."
