@@ -13,6 +13,8 @@ from citemesh.store.selection import DocIds
 
 # An abstract's signals cost about as much as 400 words of full text.
 _WORDS_PER_DOCUMENT = 400
+# A shorter text proposes fewer labels, so its signals cost less: a title's about a quarter.
+_LEAST_COST, _COST_PER_WORD = 60, 4
 _BATCH_WORDS = 2200 * _WORDS_PER_DOCUMENT
 _MEMORY_PER_BATCH = 1_500_000_000  # With its part of what the batches share.
 _FINEST_SPLIT = 10  # Below a tenth of a batch, the fixed cost of its statements outweighs a thread.
@@ -50,4 +52,5 @@ def count_batch_threads() -> int:
 
 
 def _costs(count_words: NDArray[np.integer]) -> NDArray[np.int64]:
-    return np.maximum(count_words, _WORDS_PER_DOCUMENT, dtype=np.int64)
+    words = count_words.astype(np.int64)
+    return np.maximum(words, np.minimum(_LEAST_COST + _COST_PER_WORD * words, _WORDS_PER_DOCUMENT))
