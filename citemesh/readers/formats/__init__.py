@@ -29,11 +29,6 @@ def detect_format(head: bytes, context: Context) -> Format:
 def _why_unknown(head: bytes, context: Context) -> str:
     root = root_tag(head)
     text = head_text(head)
-<<<<<<< ours
-=======
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and not root:
-        return NOT_UTF8
->>>>>>> theirs
     if text.startswith("<") and not root:
         return "the XML is cut short or malformed before its first element; download it again"
     if context.suffix == ".txt" and not context.may_be_prose and not root:
