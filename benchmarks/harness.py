@@ -57,6 +57,10 @@ def timed(*command: object, cwd: Path | None = None, env: Mapping[str, str] | No
     return Run(time.perf_counter() - started, *peaks, output)
 
 
+def run_citemesh(folder: Path, *arguments: object) -> Run:
+    return timed(*CITEMESH, *arguments, "--warehouse", "citemesh.duckdb", cwd=folder)
+
+
 def _megabytes(process: psutil.Process) -> tuple[float, float]:
     try:
         uses = [member.memory_info() for member in [process, *process.children(True)]]

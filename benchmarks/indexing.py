@@ -9,7 +9,7 @@ import polars as pl
 
 import citemesh
 from benchmarks.annif import Annif
-from benchmarks.harness import CITEMESH, Run, parser, publish, timed, with_interval
+from benchmarks.harness import Run, parser, publish, run_citemesh, with_interval
 from citemesh.cli.commands.demo import demo_file
 from citemesh.scoring.measures import micro, tally
 from citemesh.scoring.significance import paired_bootstrap
@@ -26,9 +26,9 @@ _MODELS = {
 
 def seventies(data: Path, folder: Path) -> None:
     warehouse = citemesh.open_warehouse(folder / "citemesh.duckdb")
-    ingest = _citemesh(folder, "ingest", data / "mesh" / "desc2024.xml.gz", demo_file())
+    ingest = run_citemesh(folder, "ingest", data / "mesh" / "desc2024.xml.gz", demo_file())
     trainings = {
-        model: _citemesh(folder, "train", "--where", TRAIN_1970S, *options, "--model", model)
+        model: run_citemesh(folder, "train", "--where", TRAIN_1970S, *options, "--model", model)
         for model, (_, *options) in _MODELS.items()
     }
     texts = warehouse.sql(f"""
@@ -39,7 +39,7 @@ def seventies(data: Path, folder: Path) -> None:
     """)
     texts.write_ndjson(folder / "texts.jsonl")
     predictions = {
-        model: _citemesh(folder, "predict", "texts.jsonl", "-o", "out.jsonl", "--model", model)
+        model: run_citemesh(folder, "predict", "texts.jsonl", "-o", "out.jsonl", "--model", model)
         for model in _MODELS
     }
 
@@ -75,8 +75,10 @@ def seventies(data: Path, folder: Path) -> None:
 
 
 def mti(data: Path, folder: Path) -> None:
-    _citemesh(folder, "ingest", data / "mesh" / "desc2024.xml.gz", demo_file(), data / "abstracts")
-    train = _citemesh(folder, "train", "--where", "abstract is not null", "--descriptors-only")
+    run_citemesh(
+        folder, "ingest", data / "mesh" / "desc2024.xml.gz", demo_file(), data / "abstracts"
+    )
+    train = run_citemesh(folder, "train", "--where", "abstract is not null", "--descriptors-only")
     test_file = data / "mti" / "test.jsonl.gz"
     evaluation = citemesh.load_model(folder / "models" / "default").evaluate(test_file)
     warehouse = citemesh.open_warehouse(folder / "citemesh.duckdb")
@@ -87,10 +89,6 @@ def mti(data: Path, folder: Path) -> None:
     }
     publish("results.md", "mti-accuracy", ACCURACY, accuracy_rows(evaluation.gold, systems))
     print(train.output, f"{train.seconds:.0f} s, {train.peak_megabytes:.0f} MB")
-
-
-def _citemesh(folder: Path, *arguments: object) -> Run:
-    return timed(*CITEMESH, *arguments, "--warehouse", "citemesh.duckdb", cwd=folder)
 
 
 def at_best_cut_off(

@@ -8,7 +8,7 @@ import polars as pl
 
 import citemesh
 from benchmarks.annif import Annif
-from benchmarks.harness import CITEMESH, parser, publish, timed
+from benchmarks.harness import parser, publish, run_citemesh
 from benchmarks.indexing import ACCURACY, accuracy_rows, at_best_cut_off, training_cost
 
 _SPEED = ["System", "Load + train (s)", "Peak memory (MB)", "Titles a second"]
@@ -36,11 +36,11 @@ def unseen_titles(data: Path) -> pl.DataFrame:
     )
 
 
-def run_citemesh(data: Path, folder: Path, test: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
+def run_ours(data: Path, folder: Path, test: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
     """Its suggestions at its own cut-off, and what they cost."""
     test.select(id="doc_id", title="title").write_ndjson(folder / "titles.jsonl")
     ingest, train, predict = (
-        timed(*CITEMESH, *arguments, "--warehouse", "citemesh.duckdb", cwd=folder)
+        run_citemesh(folder, *arguments)
         for arguments in [
             ("ingest", data / "yso-en.tsv.gz", data / "yso-train.tsv.gz"),
             ("train",),
@@ -75,7 +75,7 @@ def run_annif(data: Path, folder: Path, test: pl.DataFrame) -> tuple[pl.DataFram
 def main(data: Path, folder: Path, with_annif: bool) -> None:
     test = unseen_titles(data)
     gold = test.select("doc_id", descriptor_ui="subjects").explode("descriptor_ui").unique()
-    ours, our_cost = run_citemesh(data, folder, test)
+    ours, our_cost = run_ours(data, folder, test)
     systems = {"citemesh": ours}
     if not with_annif:
         print(*accuracy_rows(gold, systems), our_cost, sep="\n")

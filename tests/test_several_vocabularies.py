@@ -85,7 +85,8 @@ TOPICS = {ui: f"http://t.example/{ui[-2:]}" for ui, *_ in VOCABULARY}
 SKOS = (
     "@prefix s: <http://www.w3.org/2004/02/skos/core#> .\n"
     + "".join(f'<{TOPICS[ui]}> a s:Concept ; s:prefLabel "{n}" .\n' for ui, n, *_ in VOCABULARY)
-    + f"<{TOPICS['D900001']}> s:narrower <{TOPICS['D900002']}> ; s:broader <{TOPICS['D900002']}> .\n"
+    + f"<{TOPICS['D900001']}> s:narrower <{TOPICS['D900002']}> ;"
+    + f" s:broader <{TOPICS['D900002']}> .\n"
     + "<http://t.example/old> a s:Concept ; <http://www.w3.org/2002/07/owl#deprecated> true ;"
     + f" <http://purl.org/dc/terms/isReplacedBy> <{TOPICS['D900003']}> .\n"
 )

@@ -8,6 +8,7 @@ from typing import Any
 
 from citemesh.api.arguments import check_type
 from citemesh.api.records import records_from
+from citemesh.api.trained_model import TrainedModel, load_model
 from citemesh.readers.items import Record
 from citemesh.runtime import locations
 from citemesh.runtime.errors import ModelError
@@ -32,8 +33,6 @@ def entries_from(articles: Any, texts: Any = ()) -> list[Reference | Record]:
 
 def suggester(model: Any, warehouse: Path) -> Suggest | None:
     """None if no model is named and there is no default one. It is loaded only if it is needed."""
-    from citemesh.api.trained_model import TrainedModel, load_model
-
     check_type("model", model, TrainedModel | str | os.PathLike | None, "a model, or its path")
     if model is None and not (locations.model_path(None, warehouse) / "card.json").exists():
         return None

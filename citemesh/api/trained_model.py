@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from citemesh.api.arguments import checked
-from citemesh.api.warehouse import Warehouse
+from citemesh.api.queries import ReadableWarehouse
 from citemesh.readers.format import ReadOptions
 from citemesh.runtime import locations
 from citemesh.runtime.errors import ModelError, WarehouseError
@@ -51,7 +51,7 @@ class TrainedModel:
         return self.model.card
 
     @checked
-    def with_contexts(self, warehouse: Warehouse) -> TrainedModel:
+    def with_contexts(self, warehouse: ReadableWarehouse) -> TrainedModel:
         """The same model, drawing also on how the warehouse's full texts cite each document."""
         looking = self._looking_up("contexts", warehouse)
         if warehouse.sql("select not exists (from record_markers)").item():
@@ -62,11 +62,11 @@ class TrainedModel:
         return looking
 
     @checked
-    def with_cited_headings(self, warehouse: Warehouse) -> TrainedModel:
+    def with_cited_headings(self, warehouse: ReadableWarehouse) -> TrainedModel:
         """The same model, drawing also on the headings of cited papers that the warehouse holds."""
         return self._looking_up("cited_headings", warehouse)
 
-    def _looking_up(self, what: str, warehouse: Warehouse) -> TrainedModel:
+    def _looking_up(self, what: str, warehouse: ReadableWarehouse) -> TrainedModel:
         if self.model.kind != "indexer":
             option = f"--{what.replace('_', '-')}"
             raise ModelError(f"{option} is for the default kind of model; leave it out")
@@ -109,7 +109,7 @@ class TrainedModel:
     @checked
     def predict_documents(
         self,
-        warehouse: Warehouse,
+        warehouse: ReadableWarehouse,
         where: str | None = None,
         progress: Progress = silent,
         **choices: Unpack[PredictOptions],
@@ -126,7 +126,7 @@ class TrainedModel:
     @checked
     def store_predictions(
         self,
-        warehouse: Warehouse,
+        warehouse: ReadableWarehouse,
         name: str,
         where: str | None = None,
         progress: Progress = silent,
@@ -141,7 +141,7 @@ class TrainedModel:
     @checked
     def evaluate(
         self,
-        source: Warehouse | Paths,
+        source: ReadableWarehouse | Paths,
         where: str | None = None,
         allow_training_documents: bool = False,
         options: ReadOptions | None = None,
@@ -155,7 +155,7 @@ class TrainedModel:
         from citemesh.model.choices import policy_for
         from citemesh.workflows.evaluate import evaluate_documents, evaluate_files
 
-        mesh = self.mesh(source if isinstance(source, Warehouse) else None)
+        mesh = self.mesh(source if isinstance(source, ReadableWarehouse) else None)
         rest = (
             where,
             allow_training_documents,
@@ -163,13 +163,13 @@ class TrainedModel:
             mesh,
             policy_for(self.card, mesh, {**choices}),
         )
-        if not isinstance(source, Warehouse):
+        if not isinstance(source, ReadableWarehouse):
             return evaluate_files(self.model, listed(source), options or ReadOptions(), *rest)
         with warehouse_file.reading(source.path) as database:
             return evaluate_documents(self.model, database, *rest)
 
     @checked
-    def mesh(self, warehouse: Warehouse | None = None) -> Mesh:
+    def mesh(self, warehouse: ReadableWarehouse | None = None) -> Mesh:
         """MeSH as the model knows it, brought up to date by the warehouse."""
         from citemesh.vocabulary.current import current_mesh
 
@@ -183,7 +183,9 @@ class TrainedModel:
             self._meshes[state] = mesh
         return mesh
 
-    def _policy(self, choices: PredictOptions, warehouse: Warehouse | None = None) -> Policy:
+    def _policy(
+        self, choices: PredictOptions, warehouse: ReadableWarehouse | None = None
+    ) -> Policy:
         from citemesh.model.choices import policy_for
 
         return policy_for(self.card, self.mesh(warehouse), choices)

@@ -1,23 +1,21 @@
 """A warehouse, as Python programs use it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from citemesh.api.arguments import check_type, checked
+from citemesh.api.queries import ReadableWarehouse
+from citemesh.api.trained_model import TrainedModel, load_model
 from citemesh.readers.format import ReadOptions
 from citemesh.runtime import locations
 from citemesh.runtime.locations import Paths, StrPath, listed
 from citemesh.runtime.progress import Progress, silent
 from citemesh.store import sql_files, warehouse_file
-from citemesh.store.outputs import show_outputs
 
 # Methods import what they need, so that each command starts without the others' libraries.
 if TYPE_CHECKING:
     import polars as pl
 
-    from citemesh.api.trained_model import TrainedModel
     from citemesh.features.families import FeatureNames
     from citemesh.features.space import FeatureMatrix
     from citemesh.indexer.settings import Settings
@@ -37,11 +35,8 @@ def open_warehouse(path: StrPath | None = None) -> Warehouse:
     return Warehouse(locations.warehouse_path(path))
 
 
-@dataclass(frozen=True)
-class Warehouse:
+class Warehouse(ReadableWarehouse):
     """Holds the file open only during a call, so that it never blocks another process."""
-
-    path: Path
 
     @checked
     def ingest(
@@ -61,23 +56,6 @@ class Warehouse:
         from citemesh.workflows.ingest import ingest_into
 
         return ingest_into(self.path, listed(paths), options, progress, text_where, prune)
-
-    @checked
-    def sql(self, query: str, parameters: Sequence[Any] | None = None) -> pl.DataFrame:
-        """Run a read-only query. Files beside the warehouse, such as `runs`, appear as views.
-
-        A repeated column name gets a number, and what polars cannot hold comes as text.
-        """
-        from citemesh.store.results import result_frame
-
-        check_type("parameters", parameters, list | tuple | dict | None, "a list of values")
-        with warehouse_file.reading(self.path) as database:
-            show_outputs(database)
-            return result_frame(database, query, parameters)
-
-    def status(self) -> dict[str, Any]:
-        """Counts of what the warehouse holds."""
-        return self.sql(sql_files.script("reports/status")).row(0, named=True)
 
     @checked
     def similar(
@@ -159,7 +137,6 @@ class Warehouse:
         is True, or a sentence encoder's folder or name on Hugging Face. With `descriptors_only`,
         it learns no major topics, qualifiers, publication types or supplementary concepts.
         """
-        from citemesh.api.trained_model import load_model
         from citemesh.workflows.train import Recipe, train
 
         wanted = [headings] if isinstance(headings, str) else headings
@@ -273,7 +250,6 @@ class Warehouse:
 
         Those are the dev part of the models' split, unless `where` or `split` says otherwise.
         """
-        from citemesh.api.trained_model import TrainedModel
         from citemesh.workflows.compare import Side, compare, read_side
 
         names = [side.path.name for side in (first, second) if isinstance(side, TrainedModel)]

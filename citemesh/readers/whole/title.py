@@ -15,7 +15,8 @@ _NOT_A_TITLE = re.compile(
     r"|^(?:by\b|(?:doctor|master|bachelor) of|(?:\S+ ){0,2}journal of|proceedings of|supervis\w+:"
     r"|(?:running|short) (?:title|head)|(?:received|accepted|published|submitted)\b.*\d{4}"
     r"|downloaded from|contents lists|available online|\u00a9|copyright\b)"
-    r"|https?:|www\.|\S@\S|\bdoi\b|\bissn\b|arxiv:|\bvol(?:ume|\.) ?\d|\d ?[:;(] ?e?\d+\)?[:,\u2013-] ?\d"
+    r"|https?:|www\.|\S@\S|\bdoi\b|\bissn\b|arxiv:|\bvol(?:ume|\.) ?\d"
+    r"|\d ?[:;(] ?e?\d+\)?[:,\u2013-] ?\d"
     r"|\b(?:19|20)\d\d[,;)] ?\d",
     re.IGNORECASE,
 )
