@@ -22,14 +22,15 @@ _SCRIPTS = {
 
 
 def store_records(database: Database, records: pa.Table) -> None:
-    """`incoming_files` must be lent."""
+    """`incoming_files` must be registered."""
     first_id = database.value("select coalesce(max(record_id), 0) + 1 from records")
     records = records.append_column("record_id", pa.array(first_id + np.arange(len(records))))
     with database.registered(incoming_record=records):
         database.run("load/load_record")
         if (is_stub := records["is_stub"].to_numpy()).any():
-            database.set_variable("next_record_id", first_id)
-            stays_stub = database.arrow(sql_files.script("load/revive_stubs"))["is_stub"].to_numpy()
+            with database.arguments(next_record_id=first_id):
+                revived = database.arrow(sql_files.script("load/revive_stubs"))
+            stays_stub = revived["is_stub"].to_numpy()
             if (stays_stub != is_stub).any():
                 records = with_words(records, stays_stub)
     _store_parts(database, records)

@@ -49,7 +49,10 @@ def suggest(
     """For each request and each of its texts, the results as Annif gives them."""
     texts, limits, thresholds = zip(*requests, strict=True)
     batches = projects[project_id].predict_records(
-        [*itertools.chain(*texts)], limit=max(1, *limits), threshold=min(thresholds)
+        [*itertools.chain(*texts)],
+        limit=max(1, *limits),
+        threshold=min(thresholds),
+        with_details=False,
     )
     found = defaultdict(list)
     for batch in batches:

@@ -43,7 +43,9 @@ def command(
 ) -> None:
     """Serve a page to review and export headings, and Annif's REST API."""
     if not (find_spec("fastapi") and find_spec("uvicorn")):
-        raise InputError("serving needs FastAPI and uvicorn; pip install 'citemesh[serve]'")
+        raise InputError(
+            "serving needs FastAPI and uvicorn; run `pip install fastapi uvicorn httptools`"
+        )
     from citemesh.web.server import serve
     from citemesh.web.settings import Settings
 
