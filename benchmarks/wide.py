@@ -72,6 +72,8 @@ _ARGUMENTS = {
     "text": "marked_text",
     "name": "left(marked_text, 20)",
     "some_words": "split_words(marked_text)",
+    "words": "left(marked_text, 9)",
+    "concept_id": "'D009369'",
     "other_words": "['insulin']",
     "title": "marked_text",
     "abstract": "marked_text",

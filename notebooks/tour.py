@@ -93,7 +93,7 @@ def _(mo, need, status, warehouse):
         group by name order by count_if(is_major) desc, count(*) desc, name limit 1
     """).item()
     heading = mo.ui.text(_topic, label="Heading, by name, entry term or id", full_width=True)
-    mo.vstack([mo.md("## A heading and its company"), heading])
+    mo.vstack([mo.md("## A heading, and those that go with it"), heading])
     return (heading,)
 
 

@@ -85,10 +85,18 @@ def test_the_examples_of_the_python_api(write):
     assert len(names["stored"]) and names["suggested"]["id"].n_unique() == 100
 
 
-def test_the_signal_of_the_guide_is_learned(trained, monkeypatch):
+def test_the_signal_and_the_candidates_of_the_guide_are_learned(trained, write):
     page = (ROOT / "docs/how-to/add-a-signal.md").read_text("utf-8")
-    added = {"model/signals": {"name_in_ending": re.search(r"```sql\n(.*?)```", page, re.S)[1]}}
-    folder = sql_files.folder
+    signal, candidates = re.findall(r"```sql\n(.*?)```", page, re.DOTALL)
+    files = {"signals": write("ending.sql", signal), "candidates": write("parents.sql", candidates)}
+    model = trained.warehouse.train("pmid <= 100", "model", fast=True, **files)
+    inputs = " ".join(model.model.parts["second_ranker"].inputs)
+    assert "ending" in inputs and "parents" in inputs
+
+
+def test_one_file_builds_a_signal_in(trained, monkeypatch):
+    signal = "create view odd as select doc_id, label_id, label_id % 2 as is_odd from finalists"
+    added, folder = {"model/signals": {"odd": signal}}, sql_files.folder
     monkeypatch.setattr(sql_files, "folder", lambda name: {**folder(name), **added.get(name, {})})
     model = trained.warehouse.train("pmid <= 100", "model", fast=True)
-    assert "share_in_ending" in model.model.parts["second_ranker"].text
+    assert "is_odd" in model.model.parts["second_ranker"].inputs

@@ -49,8 +49,10 @@ def test_a_window_over_lent_rows_sees_them_all():
 def long_texts(tmp_path_factory):
     """200,000 words in four paragraphs, loaded with little memory and nowhere to spill."""
     file = tmp_path_factory.mktemp("long") / "long.jsonl"
-    text = " ".join(f"word{number % 999}" for number in range(50_000))
-    file.write_text(json_lines({"pmid": pmid, "abstract": text} for pmid in range(1, 5)))
+    text = " ".join(f"word{number % 999}" for number in range(49_999))
+    file.write_text(
+        json_lines({"pmid": pmid, "abstract": "Words", "body": text} for pmid in range(1, 5))
+    )
     with warehouse_file.in_memory() as database:
         database.execute("set threads = 2; set memory_limit = '250MB'; set temp_directory = ''")
         assert ingest(database, [file]).counts["record"] == 4

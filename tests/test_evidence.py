@@ -119,11 +119,13 @@ def test_training_learns_from_stubs_but_from_no_document_that_could_be_a_test(wa
     path = write("records.jsonl", json_lines(records + cited))
 
     def gain():
-        options = ({"cited_headings": flag, "fast": True} for flag in (True, False))
-        cards = [warehouse.train("pmid >= 10", **each).card["held_out"] for each in options]
-        return cards[0]["micro_f"] - cards[1]["micro_f"]
+        model = warehouse.train("pmid >= 10", cited_headings=True, fast=True)
+        texts = [{"title": "Asthma and wheeze", "references": [pmid]} for pmid in (1, 2)]
+        lines = model.with_cited_headings(warehouse).predict(texts, threshold=0)
+        one, other = ({h["ui"]: h["score"] for h in line["headings"]} for line in lines)
+        return one[OF_CITED] - other[OF_CITED]
 
     warehouse.ingest(path, text_where="pmid >= 10")
-    assert gain() > 0.02
+    assert gain() > 0.3
     warehouse.ingest(path)
     assert gain() == 0

@@ -13,7 +13,7 @@ from citemesh.writers.evidence_page import page_pieces
 
 RECORD = {
     "title": "Ωμέγα 🫀 and Heart attacks",
-    "abstract": "Chest pain in patients.\n\nAn infarction of the myocardial wall: <b>troponin</b>.",
+    "abstract": "Chest pain in patients.\n\nAn infarction of the myocardial wall: <kbd>troponin.",
 }
 
 
@@ -92,7 +92,7 @@ def test_terminal_json_and_page(trained, cli, write):
     assert [p.text_content() for p in page.find_class("abstract")] == RECORD["abstract"].split(
         "\n\n"
     )
-    assert not page.xpath("//b | //script")
+    assert not page.xpath("//kbd | //script")
     number = page.xpath("//details[.//*[text() = 'Myocardial Infarction']]/@class")[0][1:]
     marked = "".join(mark.text for mark in page.find_class(f"n{number}"))
     assert marked == "Heart attacks" + "infarction of the myocardial"

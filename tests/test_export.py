@@ -99,9 +99,18 @@ def test_marc_comes_back_whole_with_subject_fields(run, reviewed, write, given, 
     assert lines(untouched) == lines(second)
 
 
+def test_sentences_that_stand_in_for_an_abstract_reach_no_catalogue(run, write):
+    body = "".join(f"The airway of patient {number} had a wheeze. " for number in range(300))
+    write("thesis.txt", f"Wheeze in winter\n\nIntroduction\n\n{body}")
+    assert run("predict thesis.txt -o out.mrc").status == 0
+    (record,) = read_marc("out.mrc")
+    assert record.get_fields("650") and not record.get_fields("520")
+    assert "AB  -" not in run("predict thesis.txt --format ris").out
+
+
 def test_predicted_marc_says_that_nobody_has_reviewed_it(run, write, load, rows):
     article = ARTICLES[0] | {"doi": "10.1/a", "year": 2020, "authors": ["Curie, Marie", "Roe J"]}
-    article["abstract"] += " Wheezé." * 2000
+    article["abstract"] += " Wheezéwheezé." * 1000
     write("in.jsonl", json_lines([article]))
     assert run("predict in.jsonl -o out.mrc").status == 0
     (record,) = read_marc("out.mrc")

@@ -47,7 +47,7 @@ def served(tmp_path_factory):
         record | {"title": f"Paper {record['pmid']}", "abstract": "Insulin works. " * 103}
         for record in labelled_records(11)
     ]
-    records[0]["abstract"] += "Often " * 5001
+    records[0]["body"] = "Often " * 5001
     (folder / "mesh.xml").write_text(mesh_xml())
     (folder / "articles.jsonl").write_text(json_lines(records))
     for pmid, cited in ((900, 1), (901, 1), (902, 2), (903, 3)):

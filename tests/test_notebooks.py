@@ -21,7 +21,7 @@ SHOWN = {
         "Entropy",
     ],
     "features": ["micro-F", "--model"],
-    "errors": ["micro-F", "verdict", "Suggested MeSH headings"],
+    "errors": ["micro-F", "verdict", "Suggested headings"],
 }
 
 

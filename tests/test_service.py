@@ -12,11 +12,10 @@ import psutil
 import pytest
 import schemathesis
 from annif_client import AnnifClient
-from corpus import json_lines
+from corpus import json_lines, mesh_xml
 from hypothesis import HealthCheck, given, settings
 from serving import server, serving  # noqa: F401
 
-from citemesh.api.reviews import open_reviews
 from citemesh.store import warehouse_file
 from citemesh.web import work
 from citemesh.web.dispatch import Dispatcher
@@ -152,7 +151,7 @@ def test_what_cannot_be_served_is_said_in_a_line(cli, trained, monkeypatch):
     assert "easy to guess" in cli("serve").err
 
 
-def test_with_a_token_a_client_may_suggest_and_teach(trained, tmp_path):
+def test_with_a_token_a_client_may_suggest_and_teach(trained, tmp_path, load, rows):
     with serving(
         tmp_path, "--model", trained.model.path, "--allow-learn", CITEMESH_TOKEN=TOKEN
     ) as guarded:
@@ -166,8 +165,8 @@ def test_with_a_token_a_client_may_suggest_and_teach(trained, tmp_path):
         subjects = [{"uri": "http://id.nlm.nih.gov/mesh/D900010"}, {"uri": "urn:unknown"}]
         taught = client.learn("default", [{"text": ASTHMA, "subjects": subjects}, {}])
         assert taught.status_code == 204
-    [heading] = open_reviews(tmp_path / "citemesh.duckdb").record(1, 1)["headings"]
-    assert heading["name"] == "Lung"
+    load(mesh_xml())
+    assert rows("select unnest(decisions).name from reviews") == [("Lung",)]
 
 
 def test_a_full_queue_refuses_at_once(tmp_path):

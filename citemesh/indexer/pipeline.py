@@ -101,7 +101,8 @@ class Pipeline:
         graph = {**feature_graph(), **sql_files.model(*LAYERS), **_STEPS, **details.graph()}
         graph |= installed_steps(name for name in self.annotators if name != "embeddings")
         mapped = details.mapped_labels(self.details)
-        sources, first_signals = [*self.sources, *mapped], []
+        sources = [*self.sources, *mapped]
+        first_signals: list[str] = []
         if self.encoder:
             graph |= dense.graph(self.encoder)
             sources += dense.SOURCES

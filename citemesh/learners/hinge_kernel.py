@@ -37,4 +37,4 @@ def sweep(
             change += abs(steps[lane])
         if change > 0:
             add_row(starts, columns, values, row, weights, steps)
-    return moved.max() / len(order)
+    return float(moved.max() / len(order))

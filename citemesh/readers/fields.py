@@ -140,7 +140,9 @@ def _sections(fields: Mapping[str, Sequence[Any]]) -> list[Section]:
     if is_whole_document(abstract, is_called_abstract=True):
         return [*divided_text(f"{abstract}\n\n{body}", title)]
     if is_whole_document(body):
-        return [*divided_text(body, title, abstract)]
+        divided = [*divided_text(body, title, abstract)]
+        if not abstract or divided[-1].part == "body":  # Else it has no sentences, and stays whole.
+            return divided
     if not (abstract and body):  # Models read the abstract, so the only text must stand there.
         return plain_sections(title, abstract or body)
     sections = [section._replace(part="body") for section in plain_sections(None, body)]

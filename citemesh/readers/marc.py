@@ -77,7 +77,7 @@ def decoded(entry: bytes) -> pymarc.Record:
         if entry.endswith(_RECORD_END):
             # Many systems write UTF-8 under a leader that says MARC-8, which is never valid UTF-8.
             is_utf8 = not entry.isascii() and entry.decode(errors="ignore").encode() == entry
-            return pymarc.Record(entry, force_utf8=is_utf8, hide_utf8_warnings=True)  # type: ignore[arg-type]
+            return pymarc.Record(entry, force_utf8=is_utf8, hide_utf8_warnings=True)
         handler = pymarc.XmlHandler()
         sax.saxify(parse_xml(Chunk(entry)), handler)
         return handler.records[0]

@@ -4,6 +4,7 @@ import logging
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -14,7 +15,11 @@ from citemesh.vocabulary.uris import uri_of
 
 _log = logging.getLogger(__name__)
 _TREES = {"descriptor_ui": pl.String, "tree_number": pl.String}
-_DETAILS = {"notation": pl.String, "scope_note": pl.String, "parents": pl.List(pl.String)}
+_DETAILS: dict[str, Any] = {
+    "notation": pl.String,
+    "scope_note": pl.String,
+    "parents": pl.List(pl.String),
+}
 _LOADED_NAMES = "select concept_id as descriptor_ui, name, is_current from loaded_concepts"
 
 

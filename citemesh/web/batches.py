@@ -80,7 +80,7 @@ class Batches:
             return self._models[path][1]
 
     def _index(self, batch_id: int) -> None:
-        def go_on(*_: object) -> None:
+        def go_on(step: str, share_done: float | None = None) -> None:
             if self._is_closed:
                 raise _Stopping
 

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import override
 
-from citemesh.api import TrainedModel, Warehouse, load_model
+from citemesh.api import TrainedModel, load_model
+from citemesh.api.queries import ReadableWarehouse
 from citemesh.model.folder import has_model
 from citemesh.runtime.errors import CitemeshError
 from citemesh.runtime.resources import using
@@ -30,7 +31,7 @@ class Project(TrainedModel):
     _latest: list[Mesh] = field(default_factory=list, repr=False, compare=False)
 
     @override
-    def mesh(self, warehouse: Warehouse | None = None) -> Mesh:
+    def mesh(self, warehouse: ReadableWarehouse | None = None) -> Mesh:
         return self._latest[0]
 
     def follow_warehouse(self) -> None:

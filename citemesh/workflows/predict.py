@@ -31,6 +31,7 @@ from citemesh.store import sql_files
 from citemesh.store.batches import batch_slices, count_batch_threads, count_batches, document_sizes
 from citemesh.store.database import Database
 from citemesh.store.handle import WarehouseHandle
+from citemesh.store.sealed import Relations
 from citemesh.store.selection import DocIds
 
 _BYTES_PER_WORD = 7
@@ -165,7 +166,7 @@ class _Predictor:
         with model.batch(given, policy.explain) as batch:
             documents = batch.frame("predicted_documents")
             if policy.with_authors:
-                documents = _with(documents, batch.frame("author_lists"))
+                documents = _for_catalogues(documents, batch)
             judged = _judged(documents, model.score(batch), policy)
             if cut_offs := policy.detail_cut_offs:
                 details = model.details(batch, cut_offs, policy.explain)
@@ -176,6 +177,13 @@ class _Predictor:
         return dataclasses.replace(
             judged, documents=_with(judged.documents, texts), explanations=reasons
         )
+
+
+def _for_catalogues(documents: pl.DataFrame, batch: Relations) -> pl.DataFrame:
+    """With their authors, and with no abstract that they did not write."""
+    is_own = ~pl.col("doc_id").is_in(batch.frame("stand_ins")["doc_id"].implode())
+    documents = documents.with_columns(pl.when(is_own).then("abstract"))
+    return _with(documents, batch.frame("author_lists"))
 
 
 def _with(documents: pl.DataFrame, more: pl.DataFrame) -> pl.DataFrame:

@@ -20,7 +20,7 @@ _TERMS = """
     select concept_id, list(term) from concept_terms
     where source = 'MeSH' and concept_id in (select unnest(?::varchar[])) group by concept_id
 """
-_GRID = {
+_GRID: dict[str, Any] = {
     **{"number": pl.Int64, "id": pl.String, "ui": pl.String, "name": pl.String},
     **{"major": pl.Boolean, "qualifiers": pl.List(pl.String), "score": pl.Float64},
 }
@@ -63,7 +63,8 @@ def profile(
     topics = [article.topics() for article in articles]
     unindexed = [n for n, article in enumerate(articles) if article.is_known and not topics[n]]
     unknown = [article.id for article in articles if not article.is_known]
-    notes, scores = [absence(unknown)] if unknown else [], {}
+    notes = [absence(unknown)] if unknown else []
+    scores: dict[tuple[int, str], float] = {}
     if unindexed and suggest:
         fields = ("title", "abstract", "year", "journal")
         records = [{name: getattr(articles[n], name) for name in fields} for n in unindexed]
@@ -107,7 +108,7 @@ def _candidates(
     warehouse: Database, names: dict[str, str], articles: Sequence[GivenArticle]
 ) -> dict[str, Candidate]:
     rows = warehouse.rows(
-        sql_files.script("searching/heading_company"),
+        sql_files.script("searching/heading_relatives"),
         wanted=pl.DataFrame({"ui": [*names]}, {"ui": pl.String}),
         selected_documents=np.array([a.doc_id for a in articles if a.doc_id], np.int64),
     )
@@ -116,13 +117,13 @@ def _candidates(
 
 def _counted(grid: pl.DataFrame, candidates: dict[str, Candidate]) -> pl.DataFrame:
     is_assigned = pl.col("score").is_null()
-    company = pl.DataFrame(
+    wider = pl.DataFrame(
         [(ui, [*one.exploded], one.share_of_others) for ui, one in candidates.items()],
         {"ui": pl.String, "below": pl.List(pl.String), "background_share": pl.Float64},
         orient="row",
     )
     exploded = (
-        company.explode("below")
+        wider.explode("below")
         .join(grid.filter(is_assigned).select("number", below="ui"), on="below")
         .group_by("ui")
         .agg(exploded=pl.col("number").n_unique())
@@ -136,7 +137,7 @@ def _counted(grid: pl.DataFrame, candidates: dict[str, Candidate]) -> pl.DataFra
             suggested=(~is_assigned).sum(),
         )
         .join(exploded, on="ui", how="left")
-        .join(company.drop("below"), on="ui")
+        .join(wider.drop("below"), on="ui")
         .with_columns(pl.col("exploded").fill_null(0))
         .sort("assigned", "major", "suggested", "name", descending=[True, True, True, False])
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -17,7 +18,7 @@ from citemesh.workflows.given_articles import GivenArticle, absence, some_of, st
 MAX_RESULTS = 200_000
 _PAIRS_AT_ONCE = 4_000_000  # Of a query and a document.
 _MEMORY_SHARE = 0.1  # What the warehouse is read for once is not worth keeping. The rest spills.
-_SCHEMA = {
+_SCHEMA: dict[str, Any] = {
     **{"query": pl.String, "rank": pl.Int32, "score": pl.Float64, "id": pl.String},
     **{"doc_id": pl.Int64, "pmid": pl.Int64, "doi": pl.String, "year": pl.Int32},
     **{"journal": pl.String, "title": pl.String},

@@ -36,7 +36,7 @@ def check_not_input(output: Path | None, *inputs: Path) -> None:
 
     paths = [path.expanduser() for path in inputs]
     inner = (file for path in paths for file in path.rglob("*"))
-    if any(map(is_target, [0, *paths])) or any(map(is_target, inner)):
+    if is_target(0) or any(map(is_target, paths)) or any(map(is_target, inner)):
         raise InputError(f"--output would overwrite {output}, which is an input; choose another")
 
 

@@ -4,7 +4,7 @@ import datetime
 import io
 import re
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -39,7 +39,7 @@ _REASON_WIDTHS = {
     **{"row": 7, "id": 12, "title": 40, "heading": 34},
     **{"MeSH id": 12, "score": 8, "reason": 160, "MeSH link": 48},
 }
-_DATE_FORMATS = {
+_DATE_FORMATS: dict[type, str] = {
     **{datetime.date: "yyyy-mm-dd", datetime.datetime: "yyyy-mm-dd hh:mm:ss"},
     **{datetime.time: "hh:mm:ss", datetime.timedelta: "[h]:mm:ss"},
 }
@@ -136,13 +136,14 @@ def _typed(cell: Any) -> Any:
 
 
 def _add_headings(articles: _Articles, documents: list[Document]) -> None:
+    wanted: list[tuple[str, str, Callable[[Document], str]]] = [
+        ("Suggested headings", "headings", heading_text),
+        ("Suggested heading ids", "headings", itemgetter("ui")),
+        *((f"Suggested {called}s", kind, itemgetter("name")) for kind, called in LISTS.items()),
+    ]
     columns = {
         name: ["; ".join(map(text, entry[kind])) for entry in documents]
-        for name, kind, text in (
-            ("Suggested headings", "headings", heading_text),
-            ("Suggested heading ids", "headings", itemgetter("ui")),
-            *((f"Suggested {called}s", kind, itemgetter("name")) for kind, called in LISTS.items()),
-        )
+        for name, kind, text in wanted
         if all(kind in entry for entry in documents)
     }
     if any(entry["warning"] for entry in documents):

@@ -55,7 +55,7 @@ def _digest(text: str) -> str:
 
 def _stored(folder: Path | None, encoder: str, digests: list[str]) -> dict[str, np.ndarray]:
     is_wanted = (pl.col("encoder") == encoder) & pl.col("text_md5").is_in(digests)
-    found = {}
+    found: dict[str, np.ndarray] = {}
     for file in folder.glob("[!.]*.parquet") if folder else ():
         rows = pl.scan_parquet(file, glob=False).filter(is_wanted).collect()
         found |= dict(zip(rows["text_md5"], rows["vector"].to_numpy(), strict=True))

@@ -30,7 +30,7 @@ def installed_steps(names: Iterable[str]) -> dict[str, Step]:
 def load(name: str) -> Callable[..., Any]:
     for entry in metadata.entry_points(group=GROUP, name=name):
         try:
-            return entry.load()  # type: ignore[no-any-return]
+            return entry.load()
         except ImportError as error:
             raise FeatureError(
                 f"the annotator {name} cannot be loaded ({error}); install what it needs"

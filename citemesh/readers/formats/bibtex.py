@@ -46,7 +46,7 @@ def parse(chunk: Chunk, context: Context) -> Iterator[Record | Rejection]:
     for block in library.blocks:
         if isinstance(block, model.DuplicateBlockKeyBlock | model.DuplicateFieldKeyBlock):
             # Exporters repeat keys and fields. The library leaves such an entry as it found it.
-            block = block.ignore_error_block
+            block = block.ignore_error_block or block
             for field in getattr(block, "fields", ()):
                 field.value = strings.get(
                     field.value, field.value.removeprefix('"').removesuffix('"')

@@ -76,7 +76,9 @@ def _concept(text: str) -> ListedConcept:
 
 def _keywords(tags: Tags, order: list[str]) -> list[str]:
     """OTO names the owner of the keywords below it. NOTNLM stands for the authors."""
-    values = {tag: iter(tags[tag]) for tag in ("OTO", "OT") if tag in tags}
+    values: dict[str, Iterator[str]] = {
+        tag: iter(tags[tag]) for tag in ("OTO", "OT") if tag in tags
+    }
     keywords, owner = [], "NOTNLM"
     for tag in filter(values.__contains__, order):
         text = tidy(next(values[tag]))
