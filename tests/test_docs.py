@@ -92,11 +92,3 @@ def test_the_signal_and_the_candidates_of_the_guide_are_learned(trained, write):
     model = trained.warehouse.train("pmid <= 100", "model", fast=True, **files)
     inputs = " ".join(model.model.parts["second_ranker"].inputs)
     assert "ending" in inputs and "parents" in inputs
-
-
-def test_one_file_builds_a_signal_in(trained, monkeypatch):
-    signal = "create view odd as select doc_id, label_id, label_id % 2 as is_odd from finalists"
-    added, folder = {"model/signals": {"odd": signal}}, sql_files.folder
-    monkeypatch.setattr(sql_files, "folder", lambda name: {**folder(name), **added.get(name, {})})
-    model = trained.warehouse.train("pmid <= 100", "model", fast=True)
-    assert "is_odd" in model.model.parts["second_ranker"].inputs

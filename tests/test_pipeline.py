@@ -30,6 +30,12 @@ def test_planned_statements_give_what_unplanned_ones_do(trained, explain):
     assert reasons[0] == reasons[1]
 
 
+def test_a_planned_model_answers_other_kinds_of_question_too(trained):
+    model, record = citemesh.load_model(trained.model.path), trained.test_records[0]
+    plain = [model.predict(record, with_details=False) for _ in range(3)]
+    assert scores(model.predict(record, with_authors=True)) == close_to(plain[-1])
+
+
 def test_later_texts_plan_nothing(trained, monkeypatch):
     model = citemesh.load_model(trained.model.path)
     for record in trained.test_records[:2]:

@@ -6,6 +6,7 @@ import textwrap
 
 import docx
 import pytest
+from corpus import json_lines
 from docx.oxml import parse_xml
 from reading import fault, read
 from reportlab.pdfgen.canvas import Canvas
@@ -261,3 +262,8 @@ def test_an_old_page_has_anchors_before_its_references(tmp_path):
     (record,) = read(saved(tmp_path, "a.html", page))
     assert parts(record["sections"])[:2] == [TITLE, ABSTRACT]
     assert (record["markers"], len(record["reference_list"])) == ([[2]], 2)
+
+
+def test_a_long_body_without_sentences_is_kept(load, rows):
+    load(json_lines([{"title": "Genes", "abstract": "We list them.", "body": "Gene " * 3000}]))
+    assert rows("select count(*) from tokens where part = 'body'") == [(3000,)]

@@ -3,7 +3,7 @@
 import contextlib
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -51,11 +51,14 @@ class Model(ABC):
         return model
 
     @contextlib.contextmanager
-    def batch(self, documents: Documents, will_explain: bool = False) -> Iterator[Relations]:
-        """The model's relations for these documents, whose labels are not among them."""
+    def batch(self, documents: Documents, purpose: Hashable) -> Iterator[Relations]:
+        """The model's relations for these documents, whose labels are not among them.
+
+        Batches with one `purpose` share their plans, so they must ask for the same relations.
+        """
         values = documents.values | {"batch_lookups": self.lookups}
         is_small = len(values["doc_ids"]) <= _SMALL_BATCH
-        plan_key = (documents.graph is None, will_explain) if is_small else None
+        plan_key = (documents.graph is None, purpose) if is_small else None
         with self._database.get().batch(values, documents.graph, plan_key) as relations:
             yield relations
 

@@ -117,9 +117,10 @@ class Projects:
 
 
 def _warm(project: Project) -> Project:
-    for explain in {False, project.model.can_explain}:
-        for _ in range(_WARM_UP_CALLS):
-            project.predict(_WARM_UP_TEXT, explain=explain, threshold=0, limit=10)
+    """For Annif's clients, and for the page."""
+    for _ in range(_WARM_UP_CALLS):
+        project.predict(_WARM_UP_TEXT, with_details=False, threshold=0, limit=10)
+        project.predict(_WARM_UP_TEXT, explain=project.model.can_explain, threshold=0, limit=10)
     return project
 
 

@@ -163,7 +163,8 @@ class _Predictor:
 
     def _predict(self, given: Documents) -> Predictions:
         model, policy = self._model.get(), self._policy
-        with model.batch(given, policy.explain) as batch:
+        purpose = (policy.explain, policy.with_authors, *policy.detail_cut_offs)
+        with model.batch(given, purpose) as batch:
             documents = batch.frame("predicted_documents")
             if policy.with_authors:
                 documents = _for_catalogues(documents, batch)
