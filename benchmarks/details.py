@@ -80,7 +80,7 @@ def _costs(folder: Path) -> Iterator[list[str]]:
 def _by_dictionary(
     warehouse: citemesh.Warehouse, texts: pl.DataFrame, gold: pl.DataFrame
 ) -> dict[str, float]:
-    """Every concept with a name in the text. Short names mislead, so the best limit is taken."""
+    """Every concept with a name in the text. Short and shared names mislead, so try limits."""
     concepts = defaultdict(set)
     for code, term in warehouse.sql(_NAMES).rows():
         concepts[_words(term)].add(code)
@@ -95,10 +95,12 @@ def _by_dictionary(
     found = pl.DataFrame(rows, ["doc_id", "code", "length", "count_concepts"], orient="row")
     found = found.with_columns(kind=pl.lit("concepts"), descriptor_ui=pl.lit(None, pl.String))
     choices = (
-        found.filter(pl.col("length") >= length, count_concepts=1).unique(["doc_id", "code"])
+        found.filter(pl.col("length") >= length, pl.col("count_concepts") <= most)
         for length in range(1, 13)
+        for most in (1, 2, len(concepts))
     )
-    scores = (measure_details(gold, choice, ["concepts"])["concepts"] for choice in choices)
+    suggested = (choice.unique(["doc_id", "code"]) for choice in choices)
+    scores = (measure_details(gold, each, ["concepts"])["concepts"] for each in suggested)
     return max(scores, key=lambda measured: measured["micro_f"])
 
 

@@ -149,6 +149,23 @@ def test_a_concept_is_found_however_its_code_is_written(detailed):
     assert found == [["QX-41"], ["QX-41"], [], []]
 
 
+def test_a_concept_that_only_its_own_record_lists_flatters_no_estimate(warehouse, load):
+    def listing(record):
+        name = f"drug{record['pmid']}x"
+        chemical = f'<NameOfSubstance UI="C{record["pmid"]:06}">{name}</NameOfSubstance>'
+        headings = "".join(
+            f'<MeshHeading><DescriptorName UI="{ui}"/></MeshHeading>' for ui in record["mesh"]
+        )
+        return article(
+            *(record["pmid"], record["title"], f"{record['abstract']} {name}"),
+            in_citation=f"<ChemicalList><Chemical>{chemical}</Chemical></ChemicalList>"
+            f"<MeshHeadingList>{headings}</MeshHeadingList>",
+        )
+
+    load(article_set(*map(listing, labelled_records(70))))
+    assert warehouse.train(fast=True).card["details"]["concepts"]["held_out"]["micro_f"] == 0
+
+
 def test_a_named_concept_brings_its_descriptors_to_the_shortlist(detailed):
     model = detailed.model.model
     records = to_batch((0, record) for record in records_from(TEXT))["record"]

@@ -2,7 +2,10 @@
 create or replace table rarest_spellings as
 select
     word,
-    if(regexp_matches(word, 'ae|oe|our|is[aei]|[bt]re|sulph|leuco|[^ -~]'), plain_spelling(word), word)
-        as spelling
+    case
+        when regexp_matches(word, 'ae|oe|our|is[aei]|[bt]re|sulph|leuco|[^ -~]')
+            then plain_spelling(word)
+        else word
+    end as spelling
 from rarest_words
 group by word;

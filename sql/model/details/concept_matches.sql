@@ -55,6 +55,7 @@ select
     concept_ui,
     name,
     mapped_to,
+    any_value(only_fold) as only_fold,
     max((length(term), term))[2] as term,
     max(length(term))::float as term_length,
     bool_or(regexp_matches(term, '\d')) as has_digit,

@@ -26,7 +26,7 @@ species as (
 )
 
 select
-    named.* exclude (mapped_to),
+    named.* exclude (mapped_to, only_fold),
     mapped.* exclude (doc_id, concept_id),
     concept_statistics.count_named,
     concept_statistics.count_right,
@@ -47,4 +47,5 @@ left join neighbourhoods using (doc_id)
 left join concept_statistics using (fold, concept_id)
 left join mapped using (doc_id, concept_id)
 left join species
-    on named.doc_id = species.doc_id and ends_with(named.name, ', ' || species.species);
+    on named.doc_id = species.doc_id and ends_with(named.name, ', ' || species.species)
+where named.only_fold is distinct from scored_documents.fold;

@@ -5,7 +5,8 @@ create or replace macro family_values(family, by_part, ones) as table
 with given as ( -- noqa: PRS
     select * from query_table(family)
     union all by name
-    select null as part where false
+    select null as part
+    where false
 )
 
 select

@@ -1,5 +1,6 @@
 -- One row per explained heading, with what the model saw in its favour.
--- Reads explained (doc_id, label_id, descriptor_ui), and found_passages, which the lookup passage_evidence yields.
+-- Reads explained (doc_id, label_id, descriptor_ui), and found_passages, which the lookup
+-- passage_evidence yields.
 create or replace table evidence as
 with neighbourhood_sizes as (
     select

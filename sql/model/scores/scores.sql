@@ -5,13 +5,14 @@ with bounded as (
     select
         doc_id,
         label_id,
-        greatest(least(coalesce(ranker_scores.score, 0), score_bounds.highest), score_bounds.lowest) as score
+        greatest(least(coalesce(ranker_scores.score, 0), score_bounds.highest), score_bounds.lowest)
+            as score
     from ranker_scores
     full join score_bounds using (doc_id, label_id)
 ),
 
 outdone as (
-    select
+    select distinct
         pairs.doc_id,
         if(broader.score < narrower.score + 0.2, pairs.label_id, pairs.narrower_id) as label_id
     from narrower_finalists as pairs
@@ -24,9 +25,6 @@ outdone as (
 select
     doc_id,
     label_id,
-    if(
-        score < 0.45 and (doc_id, label_id) in (select outdone.doc_id, outdone.label_id from outdone),
-        0.4 * score,
-        score
-    )::float as score
-from bounded;
+    if(score < 0.45 and outdone.doc_id is not null, 0.4 * score, score)::float as score
+from bounded
+left join outdone using (doc_id, label_id);

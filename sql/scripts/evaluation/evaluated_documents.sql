@@ -17,7 +17,8 @@ select
         -- The keys in a model of format 1, for which $1 is true, miss a copy that is not exact.
         or (
             $1 and pmid is null
-            and title_key(title) in (select title_key(trained.title) from training_documents as trained)
+            and title_key(title)
+            in (select title_key(trained.title) from training_documents as trained)
         ),
         false
     ) as is_training_document

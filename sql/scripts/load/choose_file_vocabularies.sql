@@ -74,12 +74,14 @@ select
     end as vocabulary
 from judged;
 
-update loads set vocabulary = chosen.vocabulary
-from (
+with chosen as (
     select distinct
         open_labels.load_id,
         file_vocabularies.vocabulary
     from open_labels
     inner join file_vocabularies using (collection)
-) as chosen
+)
+
+update loads set vocabulary = chosen.vocabulary
+from chosen
 where loads.load_id = chosen.load_id and loads.vocabulary != chosen.vocabulary;

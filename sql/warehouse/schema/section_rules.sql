@@ -20,16 +20,16 @@ select
     true as is_built_in
 from (
     values
-    (10, 'other', ['supporting information%', 'supplementary%material%', 'additional %']),
-    (20, 'results', ['%result%', '%findings', '%case report%', '%case presentation%', 'cases']),
-    (30, 'discussion', ['%discussion%', '%limitations', 'comment', 'interpretation']),
-    (40, 'conclusion', ['%conclusion%', '%concluding%', '%summary', '%final remarks%']),
-    (50, 'future work', ['%future%', '%outlook%', '%perspectives', '%open questions%']),
-    (60, 'methods', ['%method%', '%materials', 'subjects%', '%study design%', '%implementation']),
-    (60, 'methods', ['%statistical analys%', '%data collection%', '%protocol', '%participants']),
-    (70, 'experiments', ['%experimental', '%experiments', '%experiment _']),
-    (70, 'experiments', ['%experimental proc%', '%experimental se%', '%experimental design%']),
-    (80, 'introduction', ['%introduction%', 'intro', '%background%', '%related work%'])
+        (10, 'other', ['supporting information%', 'supplementary%material%', 'additional %']),
+        (20, 'results', ['%result%', '%findings', '%case report%', '%case presentation%', 'cases']),
+        (30, 'discussion', ['%discussion%', '%limitations', 'comment', 'interpretation']),
+        (40, 'conclusion', ['%conclusion%', '%concluding%', '%summary', '%final remarks%']),
+        (50, 'future work', ['%future%', '%outlook%', '%perspectives', '%open questions%']),
+        (60, 'methods', ['%method%', '%materials', 'subjects%', '%study design%', '%implementation']),
+        (60, 'methods', ['%statistical analys%', '%data collection%', '%protocol', '%participants']),
+        (70, 'experiments', ['%experimental', '%experiments', '%experiment _']),
+        (70, 'experiments', ['%experimental proc%', '%experimental se%', '%experimental design%']),
+        (80, 'introduction', ['%introduction%', 'intro', '%background%', '%related work%'])
 ) as built_in (priority, kind, patterns);
 
 comment on table section_rules is

@@ -4,4 +4,4 @@ create table if not exists warehouse_info (
 );
 
 comment on table warehouse_info is
-'One row per fact about this file: its format version, its migration steps, and a digest of its views.';
+'One row per fact about this file: its format version, migration steps, and a digest of its views.';

@@ -5,7 +5,8 @@ with found as (
         unnest(regexp_extract_all(
             lower(abstract),
             '[^.;:()]*\b(were|was|are|been) (excluded|ineligible|not eligible)\b'
-            || '|\b(exclusion criteri(a|on)|excluding|(we|study|trial|that|which) excluded)\b[^.;)]*'
+            || '|\b(exclusion criteri(a|on)|excluding'
+            || '|(we|study|trial|that|which) excluded)\b[^.;)]*'
             || '|\b(without|free of|free from|no (known |prior )?(history|evidence|signs?) of'
             || '|negative for|did not have|were not)( [\w-]+){1,3}|\bnon-\w+'
         )) as phrase

@@ -58,4 +58,4 @@ from stated_subjects
 where is_animals_only and count_human = 0;
 
 comment on view stated_check_tags is
-'One row per heading of sex, age or species that a title or abstract plainly calls for or rules out.';
+'One row per heading of sex, age or species that a text plainly calls for or rules out.';

@@ -9,13 +9,18 @@ with texts as (
 select
     doc_id,
     case
-        when regexp_matches(text, 'meta-?analys|systematic (literature )?review|\bsearched\b|review\w* \w+ trials')
+        when
+            regexp_matches(
+                text,
+                'meta-?analys|systematic (literature )?review|\bsearched\b|review\w* \w+ trials'
+            )
             then 'review'
         when
             regexp_matches(
                 text,
                 '\b(were|we) (\w+ )?(randomi[sz]ed|randomly (assigned|allocated))'
-                || '|\b(a|this|in an?) ([\w-]+,? ){0,4}randomi[sz]ed,? ([\w-]+,? ){0,5}(trial|study)\b'
+                || '|\b(a|this|in an?) ([\w-]+,? ){0,4}randomi[sz]ed,? '
+                || '([\w-]+,? ){0,5}(trial|study)\b'
             )
             then 'trial'
     end as study_type

@@ -47,4 +47,4 @@ inner join documents using (doc_id);
 comment on view stated_subjects is
 'One row per document whose title or abstract has any of the `subject_words`: their counts, and
 what follows plainly from them.';
-comment on column stated_subjects.only_sex is 'male or female, if the text is about that sex alone.';
+comment on column stated_subjects.only_sex is 'male or female, if the text is about one sex.';

@@ -22,7 +22,7 @@ select
     given.qualifiers
 from record_headings as given
 left join records using (record_id)
-left join loads using (load_id)
+left join loads on records.load_id = loads.load_id
 left join heading_names
     on
         coalesce(given.descriptor_ui, given.name) = heading_names.name
