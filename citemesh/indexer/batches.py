@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citemesh.indexer.settings import Settings
-from citemesh.store.batches import batch_slices, document_sizes
+from citemesh.store.batches import batch_slices, count_within, document_sizes
 from citemesh.store.database import Database
 from citemesh.store.selection import DocIds
 
@@ -34,7 +34,7 @@ def cut_into_batches(warehouse: Database, doc_ids: DocIds, settings: Settings) -
     sizes = document_sizes(warehouse, doc_ids)
     count_words, record_ids = sizes["count_words"].to_numpy(), sizes["record_id"].to_numpy()
     count_counted = min(settings.statistics_documents, len(doc_ids))
-    count_ranked = min(settings.ranker_documents, count_counted)
+    count_ranked = count_within(count_words[:count_counted], settings.ranker_documents)
     count_first = batch_slices(count_words[:count_ranked])[0].stop
     edges = (0, count_first, count_ranked, count_counted, len(doc_ids))
     batches: list[Batch] = []

@@ -22,7 +22,7 @@ class Settings:
     descriptors_only: bool = False  # Learn no major topics, qualifiers, types or concepts.
     # The limits that bound the cost of a large training set. The SVMs and the neighbour search
     # draw on every document; statistics and rankers on a random sample.
-    ranker_documents: int = 24_000
+    ranker_documents: int = 24_000  # Abstracts. A title counts for about a quarter.
     statistics_documents: int = 200_000
     max_features: int = 1_000_000
     max_postings: int = 500  # A feature lists only the documents in which it weighs most.

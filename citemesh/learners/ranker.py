@@ -12,7 +12,7 @@ from citemesh.learners.boosted_trees import Trees, lightgbm
 from citemesh.runtime.resources import count_cores
 
 _PLENTY_ROWS = 50_000
-_EASY_BELOW = 0.25
+_EASY_SHARE = 0.45
 
 
 class RankerSettings(NamedTuple):
@@ -49,7 +49,9 @@ class Ranker:
                 signals.drop("first_score"),
             )
             if len(rows) > _PLENTY_ROWS:
-                chances = np.where(is_right, 1, np.minimum(first_scores / _EASY_BELOW, 1))
+                # Just under the cut-off, which is lower where right rows are hard to tell.
+                easy_below = _EASY_SHARE * first_scores[is_right].mean()
+                chances = np.where(is_right, 1, np.minimum(first_scores / easy_below, 1))
                 is_kept = np.random.default_rng(0).random(len(chances)) < chances
                 rows, is_right = rows[is_kept], is_right[is_kept]
                 weights = 1 / chances[is_kept]  # So that the scores stay probabilities.

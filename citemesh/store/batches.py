@@ -44,6 +44,12 @@ def batch_slices(count_words: NDArray[np.integer], count_threads: int = 1) -> li
     return [slice(start, end) for start, end in itertools.pairwise(edges)]
 
 
+def count_within(count_words: NDArray[np.integer], count_abstracts: int) -> int:
+    """How many of the first documents cost as much as so many abstracts. None counts for more."""
+    costs = np.minimum(_costs(count_words), _WORDS_PER_DOCUMENT)
+    return int(np.searchsorted(costs.cumsum(), count_abstracts * _WORDS_PER_DOCUMENT, "right"))
+
+
 def count_batch_threads() -> int:
     """How many batches run side by side. Each has one thread."""
     if cluster := current().cluster:

@@ -1,12 +1,24 @@
 -- One row per document and label that the first ranker leaves in the running, with its signals.
+-- A short text has few that stand a chance.
 create or replace table finalists as
-with leaders as (
+with best as (
     select
         doc_id,
         sum(first_score)::float as sum_scores,
-        unnest(max({ 'first_score': first_score, 'label_id': label_id }, 36), recursive := true)
+        max({ 'first_score': first_score, 'label_id': label_id }, 36) as leaders
     from first_scores
     group by doc_id
+),
+
+leaders as (
+    select
+        doc_id,
+        sum_scores,
+        unnest(
+            list_filter(leaders, lambda one, place: place <= 20 or one['first_score'] >= 0.02),
+            recursive := true
+        )
+    from best
 )
 
 select

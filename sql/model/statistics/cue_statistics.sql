@@ -18,6 +18,11 @@ sizes as (
     group by column_no
 ),
 
+-- Where documents have few labels, every label is less likely.
+least_share as (
+    select least(0.1, 0.012 * count(*) / count(distinct row_no)) as share from training_labels
+),
+
 -- A loose bound first, so that only pairs that can pass below are counted by fold.
 likely as (
     select
@@ -27,8 +32,11 @@ likely as (
     from cues
     inner join training_labels using (row_no)
     inner join sizes using (column_no)
+    cross join least_share
     group by cues.column_no, training_labels.label_id
-    having count(*) >= greatest(2, 0.07 * any_value(sizes.count_documents))
+    having
+        count(*)
+        >= greatest(2, 0.7 * any_value(least_share.share * sizes.count_documents))
 ),
 
 own_fold as (
@@ -75,7 +83,8 @@ select
 from shares
 inner join label_statistics using (fold, label_id)
 inner join fold_sizes using (fold)
+cross join least_share
 where
     shares.count_seen >= 2
     and shares.share
-    >= greatest(0.1, 4 * label_statistics.count_assigned / fold_sizes.count_documents);
+    >= greatest(least_share.share, 4 * label_statistics.count_assigned / fold_sizes.count_documents);
