@@ -186,3 +186,15 @@ def test_a_broken_bibtex_entry_is_rejected_alone(tmp_path):
     (tmp_path / "a.bib").write_text("@book{a, title = {Open\n\n@book{b, title = {Whole}}\n")
     assert [*map(texts, read(tmp_path / "a.bib"))] == [["Whole"]]
     assert read(tmp_path / "a.bib", "rejection")[0]["locator"] == "line 1"
+
+
+def test_a_date_that_a_spreadsheet_made_a_number_keeps_its_year(write):
+    (record,) = read(write("a.csv", "id,collection,dc.title,dc.date.issued\n1,1/2,Owls,43894\n"))
+    assert record["year"] == 2020
+
+
+def test_a_remark_between_bibtex_fields_hides_none(write):
+    (record,) = read(
+        write("a.bib", "@article{a,\n title = {Owls}, mine\n abstract = {At night.}\n}")
+    )
+    assert texts(record) == ["Owls", "At night."]

@@ -156,3 +156,7 @@ def test_texts_with_their_subjects_beside_them(write, tmp_path, is_packed):
         "b": ("Hawks", ["hawks", "birds"]),
         "c": ("Crows", []),
     }
+
+
+def test_a_list_of_bare_uris_is_not_taken_for_broken_xml(write):
+    assert "opens with a URI" in fault(write("a.tsv", "<http://x.org/1>\n<http://x.org/2>\n"))

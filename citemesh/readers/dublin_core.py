@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from citemesh.readers import identifiers
 from citemesh.readers.english import in_english
-from citemesh.readers.fields import Fields, build_record
+from citemesh.readers.fields import Fields, build_record, cell_year
 from citemesh.readers.format import ReadOptions
 from citemesh.readers.items import Record
 from citemesh.readers.tagged import as_chosen
@@ -47,7 +47,7 @@ def record_from_statements(
         "title": _title(named("title"), named("title.alternative", "alternative"))[:1],
         "abstract": abstracts,
         "journal": values("relation.journal", "source.journal", "journal.title")[:1],
-        "year": [min(filter(None, map(identifiers.parse_year, dates)), default=None)],
+        "year": [min(filter(None, map(cell_year, dates)), default=None)],
         "mesh": [mesh],
         "authors": [values("contributor.author") or values("creator")],
     }

@@ -79,7 +79,7 @@ def build_record(
         pmcid=_checked(fields, "pmcid", identifiers.parse_pmcid, faults) or pmcid,
         doi=identifiers.parse_doi(tidy(_joined(fields, "doi"))) or doi,
         own_id=tidy(cell_text(fields["id"][0], "id")) or None if "id" in fields else None,
-        year=_parse_year(_joined(fields, "year")),
+        year=cell_year(_joined(fields, "year")),
         journal=journal,
         journal_id=journal if journal and _NLM_JOURNAL_ID.fullmatch(journal) else None,
         indexing_method=tidy(_joined(fields, "indexing_method")).capitalize() or None,
@@ -210,7 +210,7 @@ def _parse_pmid(text: str) -> int | None:
     return identifiers.parse_pmid(text) or identifiers.parse_pmid(_plain_number(text))
 
 
-def _parse_year(text: str) -> int | None:
+def cell_year(text: str) -> int | None:
     if len(text) == 4 or not text:
         return identifiers.parse_year(text if text.isascii() else _plain_number(text))
     text = _plain_number(text)

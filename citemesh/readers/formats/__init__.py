@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+import re
 from functools import cache
 
 from citemesh.readers.format import Context, Format
@@ -29,6 +30,8 @@ def detect_format(head: bytes, context: Context) -> Format:
 def _why_unknown(head: bytes, context: Context) -> str:
     root = root_tag(head)
     text = head_text(head)
+    if re.match(r"\s*<[a-z]+:(//|[^\s<>]+>)", text) and not root:
+        return "it opens with a URI; write a vocabulary as <uri>, a tab and a label on each line"
     if text.startswith("<") and not root:
         return "the XML is cut short or malformed before its first element; download it again"
     if context.suffix == ".txt" and not context.may_be_prose and not root:

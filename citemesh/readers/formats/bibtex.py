@@ -57,7 +57,8 @@ def parse(chunk: Chunk, context: Context) -> Iterator[Record | Rejection]:
         elif isinstance(block, model.Entry):
             tags: dict[str, list[str]] = {}
             for field in block.fields:
-                tags.setdefault(field.key.upper(), []).append(str(field.value))
+                name = field.key.upper().rsplit(maxsplit=1)[-1]  # A remark may stand before it.
+                tags.setdefault(name, []).append(str(field.value))
             record = _record(block.key, tags)
             if context.options.columns:
                 tags = {tag: [*map(_plain, values)] for tag, values in tags.items()}

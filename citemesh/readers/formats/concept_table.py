@@ -75,7 +75,7 @@ def parse(chunk: Chunk, context: Context) -> Iterator[Concept | Descriptor | Not
 def _concept(vocabulary: str, layout: _Layout, number: int, cells: Sequence[str]) -> Concept:
     values = dict(zip(layout.columns, map(tidy, cells), strict=False))
     uri = values.get("uri", "")
-    if not (uri if layout.header else _URI.fullmatch(uri)):
+    if not (any(map(str.isalnum, uri)) if layout.header else _URI.fullmatch(uri)):
         raise InputError(f"row {number} does not give a concept's URI; correct or remove it")
     if any(cell.strip() for cell in cells[len(layout.columns) :]):
         raise InputError(
