@@ -19,9 +19,12 @@ best_votes as (
 
 select
     doc_id,
-    list_last(best_scores.scores) as svm_floor,
-    list_last(best_votes.votes) as vote_floor,
+    -- Fewer will do where documents have few labels.
+    greatest(20, ceil(8 * neighbourhoods.expected_labels)::integer) as most,
+    list_last(best_scores.scores[:most]) as svm_floor,
+    list_last(best_votes.votes[:most]) as vote_floor,
     best_scores.scores[10] as tenth_svm_score,
     best_votes.votes[10] as tenth_votes
 from best_scores
-full join best_votes using (doc_id);
+full join best_votes using (doc_id)
+left join neighbourhoods using (doc_id);
