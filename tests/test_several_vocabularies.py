@@ -5,6 +5,7 @@ from corpus import VOCABULARY, json_lines, labelled_records, mesh_xml
 
 from citemesh.runtime.errors import InputError
 from citemesh.store import warehouse_file
+from citemesh.web import work
 from citemesh.writers.links import concept_link
 
 ONTOLOGY = """format-version: 1.2
@@ -87,6 +88,7 @@ SKOS = (
     + "".join(f'<{TOPICS[ui]}> a s:Concept ; s:prefLabel "{n}" .\n' for ui, n, *_ in VOCABULARY)
     + f"<{TOPICS['D900001']}> s:narrower <{TOPICS['D900002']}> ;"
     + f" s:broader <{TOPICS['D900002']}> .\n"
+    + f'<{TOPICS["D900003"]}> s:notation "616.2" .\n'
     + "<http://t.example/old> a s:Concept ; <http://www.w3.org/2002/07/owl#deprecated> true ;"
     + f" <http://purl.org/dc/terms/isReplacedBy> <{TOPICS['D900003']}> .\n"
 )
@@ -116,6 +118,9 @@ def test_a_model_of_another_vocabulary_beside_mesh(warehouse, write, load):
     infarction = "myocardial infarction, troponin and chest pain in patients"
     assert "Myocardial Infarction" in suggested(infarction, explain=True)
     assert "Myocardial Infarction" not in suggested(infarction, exclude_subtrees="heart diseases")
+
+    [[[hit]]] = work.suggest({"topics": model}, [(["asthma and wheeze"], 1, 0.0)], "topics")
+    assert (hit["uri"], hit["notation"]) == (TOPICS["D900003"], "616.2")
 
     stored = model.evaluate(warehouse, "text_key % 5 = 0")
     assert set(stored.gold["descriptor_ui"]) <= set(TOPICS.values())

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from citemesh.readers.items import MARKER_END, MARKER_START
-from citemesh.readers.whole.stand_in import STAND_IN
 from citemesh.runtime.errors import CitemeshError, InputError
 from citemesh.store.review_file import transaction
 
@@ -256,8 +255,7 @@ def title_of(record: Entry) -> str | None:
 
 
 def abstract_of(record: Entry) -> str | None:
-    own = (section for section in record["sections"] if section["category"] != STAND_IN)
-    parts = (section["paragraphs"] for section in own if section["part"] == "abstract")
+    parts = (s["paragraphs"] for s in record["sections"] if s["part"] == "abstract")
     return _plain("\n\n".join(chain.from_iterable(parts)))
 
 

@@ -52,6 +52,10 @@ class Mesh:
         return known.filter("is_preferred").select("descriptor_ui", name.alias("name"), *_DETAILS)
 
     @cached_property
+    def notations(self) -> dict[str, str]:
+        return dict(self.concepts.select("descriptor_ui", "notation").drop_nulls().rows())
+
+    @cached_property
     def parents(self) -> pl.DataFrame:
         """descriptor_ui and parent_ui. The links may hold a cycle."""
         if self.is_mesh:

@@ -48,7 +48,9 @@ def suggest(
 ) -> list[list[list[dict[str, Any]]]]:
     """For each request and each of its texts, the results as Annif gives them."""
     texts, limits, thresholds = zip(*requests, strict=True)
-    batches = projects[project_id].predict_records(
+    project = projects[project_id]
+    notations = project.mesh().notations
+    batches = project.predict_records(
         [*itertools.chain(*texts)],
         limit=max(1, *limits),
         threshold=min(thresholds),
@@ -57,9 +59,11 @@ def suggest(
     found = defaultdict(list)
     for batch in batches:
         ui = pl.col("descriptor_ui")
-        rows = batch.suggestions.select("doc_id", uri_of(ui).fill_null(ui), "name", "score").rows()
-        for doc_id, uri, label, score in rows:
-            found[doc_id].append({"uri": uri, "label": label, "notation": None, "score": score})
+        uris = uri_of(ui).fill_null(ui).alias("uri")
+        rows = batch.suggestions.select("doc_id", ui, uris, "name", "score").rows()
+        for doc_id, concept, uri, label, score in rows:
+            hit = {"uri": uri, "label": label, "notation": notations.get(concept), "score": score}
+            found[doc_id].append(hit)
     doc_ids = itertools.count(1)
     return [
         [

@@ -15,6 +15,7 @@ from citemesh.readers.items import Record, Section
 from citemesh.readers.plain import from_plain
 from citemesh.readers.sources import find_sources
 from citemesh.readers.units import read_units
+from citemesh.readers.whole.stand_in import STAND_IN
 from citemesh.runtime.errors import CitemeshError, InputError
 from citemesh.runtime.progress import Progress, silent
 from citemesh.store.reviews import (
@@ -115,10 +116,11 @@ def _paragraphs(sections: Iterable[Section]) -> list[Entry]:
 
 def bare_line(record: Entry, position: int) -> Entry:
     """As `predict` would write it, had it suggested nothing."""
+    has_stand_in = any(section["category"] == STAND_IN for section in record["sections"])
     return record | {
         "id": id_of(record, position),
         "title": title_of(record),
-        "abstract": abstract_of(record),
+        "abstract": None if has_stand_in else abstract_of(record),
         "paragraphs": _paragraphs(from_plain(Record, record).sections),
         "warning": None,
         **{kind: [] for kind in KINDS},  # The record's own are labels, in another shape.
