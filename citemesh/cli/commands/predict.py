@@ -34,6 +34,7 @@ from citemesh.writers.formats import REBUILDING, SUFFIXES, FormatName, Inputs, w
 if TYPE_CHECKING:
     from citemesh.model.choices import PredictOptions
     from citemesh.model.predictions import Predictions
+    from citemesh.vocabulary.search import Thesaurus
 
 
 def command(
@@ -74,9 +75,6 @@ def command(
     column: ColumnOption = None,
 ) -> None:
     """Suggest headings for files, a pasted text or warehouse documents."""
-    from citemesh.api.reviews import open_reviews
-    from citemesh.workflows.corrections import check_nothing_is_lost
-
     if [bool(paths), text is not None, where is not None].count(True) != 1:
         raise InputError("say what to index: give exactly one of files, --text and --where")
     if store_as is not None and (where is None or format_ or output):
@@ -104,9 +102,11 @@ def command(
         print(f"Stored {counted(count, 'heading')}: from predictions where set_name = '{store_as}'")
         return
     notes: list[str] = []
-    vocabulary = partial(open_reviews(warehouse).vocabulary, trained)
+    vocabulary = partial(_vocabulary, trained)
     inputs = Inputs(paths or (), read_options(sheet, column), notes.append, vocabulary)
     if paths and not (format_name == "xlsx" and len(paths) == 1 and not paths[0].is_dir()):
+        from citemesh.workflows.corrections import check_nothing_is_lost
+
         notes += check_nothing_is_lost(paths, inputs.options, vocabulary)
     warnings: Counter[str] = Counter()
     with shown_progress() as progress:
@@ -120,6 +120,12 @@ def command(
     for note in notes:
         notice(f"note: {note}")
     _report(warnings)
+
+
+def _vocabulary(model: citemesh.TrainedModel) -> Thesaurus:
+    from citemesh.api.reviews import open_reviews
+
+    return open_reviews(model.warehouse_path).vocabulary(model)
 
 
 def _counting(batches: Iterable[Predictions], warnings: Counter[str]) -> Iterator[Predictions]:
