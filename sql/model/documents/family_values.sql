@@ -1,6 +1,7 @@
 -- One row per document and feature of a family, whose repeats add up. With `by_part`, a feature of
 -- the title is not the same feature in the abstract. `ones` says which values become 1: all, none,
 -- or the counts.
+-- noqa: disable=LT02
 create or replace macro family_values(family, by_part, ones) as table
 with given as ( -- noqa: PRS
     select * from query_table(family)

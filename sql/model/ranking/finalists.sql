@@ -5,6 +5,7 @@ with best as (
     select
         doc_id,
         sum(first_score)::float as sum_scores,
+        greatest(20, count_if(first_score >= 0.02))::integer as count_kept,
         max({ 'first_score': first_score, 'label_id': label_id }, 36) as leaders
     from first_scores
     group by doc_id
@@ -14,10 +15,7 @@ leaders as (
     select
         doc_id,
         sum_scores,
-        unnest(
-            list_filter(leaders, lambda one, place: place <= 20 or one['first_score'] >= 0.02),
-            recursive := true
-        )
+        unnest(leaders[:count_kept], recursive := true)
     from best
 )
 

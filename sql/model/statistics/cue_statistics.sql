@@ -86,5 +86,5 @@ inner join fold_sizes using (fold)
 cross join least_share
 where
     shares.count_seen >= 2
-    and shares.share
-    >= greatest(least_share.share, 4 * label_statistics.count_assigned / fold_sizes.count_documents);
+    and shares.share >= least_share.share
+    and shares.share >= 4 * label_statistics.count_assigned / fold_sizes.count_documents;

@@ -4,14 +4,14 @@ select
     published.weight::double as weight
 from (
     values
-    ('discussion', 0.27),
-    ('introduction', 0.24),
-    ('results', 0.23),
-    ('methods', 0.15),
-    ('experiments', 0.16),
-    ('abstract', 0.17),
-    ('conclusion', 0.12),
-    ('future work', 0.15)
+        ('discussion', 0.27),
+        ('introduction', 0.24),
+        ('results', 0.23),
+        ('methods', 0.15),
+        ('experiments', 0.16),
+        ('abstract', 0.17),
+        ('conclusion', 0.12),
+        ('future work', 0.15)
 ) as published (section, weight);
 
 comment on view published_section_weights is

@@ -25,8 +25,9 @@ from (
         (30, 'discussion', ['%discussion%', '%limitations', 'comment', 'interpretation']),
         (40, 'conclusion', ['%conclusion%', '%concluding%', '%summary', '%final remarks%']),
         (50, 'future work', ['%future%', '%outlook%', '%perspectives', '%open questions%']),
-        (60, 'methods', ['%method%', '%materials', 'subjects%', '%study design%', '%implementation']),
-        (60, 'methods', ['%statistical analys%', '%data collection%', '%protocol', '%participants']),
+        (60, 'methods', ['%method%', '%materials', 'subjects%', '%study design%']),
+        (60, 'methods', ['%implementation', '%statistical analys%', '%data collection%']),
+        (60, 'methods', ['%protocol', '%participants']),
         (70, 'experiments', ['%experimental', '%experiments', '%experiment _']),
         (70, 'experiments', ['%experimental proc%', '%experimental se%', '%experimental design%']),
         (80, 'introduction', ['%introduction%', 'intro', '%background%', '%related work%'])

@@ -8,19 +8,21 @@ from (
         ('male', 'son sons brother brothers he his'),
         ('female', 'female females woman women girl girls lady mother mothers maternal wife wives'),
         ('female', 'daughter daughters sister sisters she her pregnant pregnancy dams'),
-        ('both sexes', 'sex sexes gender genders couples parents partners siblings offspring twins'),
+        ('both sexes', 'sex sexes gender genders couples parents partners siblings offspring'),
+        ('both sexes', 'twins'),
         ('human', 'human humans man men woman women boy boys girl girls patient patients people'),
         ('human', 'person persons participant participants volunteer volunteers subjects child'),
         ('human', 'children infant infants adolescents adults students workers hospital clinical'),
         ('human', 'clinically hela hek293 hepg2 mcf a549 caco review zoonotic'),
-        ('animal', 'rat rats mouse mice murine rabbit rabbits hamster hamsters rodent rodents'),
-        ('animal', 'dog dogs canine puppies cat cats feline kittens horse horses equine foals mares'),
-        ('animal', 'pig pigs piglet piglets porcine swine sows sheep lamb lambs ewes ovine goat goats'),
-        ('animal', 'cattle cow cows calves heifers chicken chickens chick chicks broilers hens birds'),
-        ('animal', 'monkey monkeys macaque macaques baboons zebrafish frog frogs xenopus drosophila'),
-        ('age', 'child children childhood infant infants newborn newborns neonate neonates neonatal'),
-        ('age', 'adolescent adolescents adults elderly pediatric paediatric siblings family mother'),
-        ('age', 'mothers parents pregnant pregnancy')
+        ('animal', 'rat rats mouse mice murine rabbit rabbits hamster hamsters rodent rodents dog'),
+        ('animal', 'dogs canine puppies cat cats feline kittens horse horses equine foals mares'),
+        ('animal', 'pig pigs piglet piglets porcine swine sows sheep lamb lambs ewes ovine goat'),
+        ('animal', 'goats cattle cow cows calves heifers chicken chickens chick chicks broilers'),
+        ('animal', 'hens birds monkey monkeys macaque macaques baboons zebrafish frog frogs'),
+        ('animal', 'xenopus drosophila'),
+        ('age', 'child children childhood infant infants newborn newborns neonate neonates'),
+        ('age', 'neonatal adolescent adolescents adults elderly pediatric paediatric siblings'),
+        ('age', 'family mother mothers parents pregnant pregnancy')
 ) as listed (kind, terms);
 
 comment on view subject_words is
