@@ -173,7 +173,7 @@ def api(corpus: Corpus) -> Iterator[Job]:
     yield Job("warehouse.status", MANY, warehouse.status)
     yield Job("warehouse.split", MANY, partial(warehouse.split, f"at{time.time_ns()}"))
     yield Job("warehouse.splits", MANY, warehouse.splits)
-    yield Job("model.mesh", MANY, corpus.model().mesh)
+    yield Job("model.vocabulary", MANY, corpus.model().vocabulary)
     for scope, where in corpus.where.items():
         query = f"select title, abstract from documents where {where}"
         calls = {

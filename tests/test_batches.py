@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from corpus import json_lines, labelled_records, mesh_xml
 
@@ -46,3 +47,8 @@ def test_documents_past_the_samples_still_teach_the_svms_and_are_neighbours(ware
     carried = warehouse.sql("select descriptor_ui, count(*) from headings group by all order by 1")
     assert model.heading_counts.rows() == carried.rows()
     assert trained.card["held_out"]["micro_f"] > 0.85
+
+
+def test_short_texts_count_for_less_in_the_rankers_sample():
+    assert batches.count_within(np.full(100, 10), 5) == 20
+    assert batches.count_within(np.full(100, 5000), 5) == 5

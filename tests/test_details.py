@@ -169,7 +169,7 @@ def test_a_concept_that_only_its_own_record_lists_flatters_no_estimate(warehouse
 def test_a_named_concept_brings_its_descriptors_to_the_shortlist(detailed):
     model = detailed.model.model
     records = to_batch((0, record) for record in records_from(TEXT))["record"]
-    with model.batch(of_records(records, 1)) as batch:
+    with model.batch(of_records(records, 1), "shortlist") as batch:
         proposed = batch.query("from proposed_labels inner join labels using (label_id)")
     assert INSULIN in proposed["descriptor_ui"]
 

@@ -60,7 +60,7 @@ def test_the_terms_add_up_to_the_score_that_the_ranker_saw(trained):
     indexer, doc_ids = trained.model.model, np.arange(301, 361)
     with (
         warehouse_file.reading(trained.warehouse.path) as database,
-        indexer.batch(in_warehouse(database, doc_ids)) as batch,
+        indexer.batch(in_warehouse(database, doc_ids), "terms") as batch,
     ):
         seen = batch.query("from svm_scores where svm_score is not null order by doc_id")
         vectors = batch.get("vector_matrix")

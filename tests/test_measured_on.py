@@ -49,7 +49,7 @@ def test_a_model_of_few_headings_is_also_held_to_all(top_two, warehouse, cli):
 @pytest.mark.parametrize("format_", ["table", "html"])
 def test_a_report_names_every_choice(trained, cli, format_):
     ui = trained.test_records[0]["mesh"][0]
-    name = trained.model.mesh().terms.filter("is_preferred", descriptor_ui=ui)["term"][0]
+    name = trained.model.vocabulary().terms.filter("is_preferred", descriptor_ui=ui)["term"][0]
     shown = cli(
         f"evaluate --where 'pmid between 281 and 320' --allow-training-documents --limit 3 "
         f"--threshold 0.4 --exclude {ui} --format {format_}",

@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 from citemesh.scoring.metrics import measure, measure_by_frequency, measure_hierarchically
-from citemesh.vocabulary.current import Mesh
+from citemesh.vocabulary.current import Vocabulary
 
 
 def test_a_case_worked_by_hand():
@@ -47,7 +47,7 @@ def test_a_near_miss_earns_its_shared_ancestors():
     candidates = pl.DataFrame(
         {"doc_id": 1, "descriptor_ui": ["sibling", "Male"], "rank": [1, 2], "is_suggested": True}
     )
-    scores = measure_hierarchically(gold, candidates, Mesh(terms).ancestors)
+    scores = measure_hierarchically(gold, candidates, Vocabulary(terms).ancestors)
     assert list(scores.values()) == pytest.approx([2 / 4, 2 / 3, 4 / 7])
 
 

@@ -109,7 +109,7 @@ def test_a_model_of_another_vocabulary_beside_mesh(warehouse, write, load):
     with pytest.raises(InputError, match=r"--vocabulary topics \(110 documents\) or MeSH \(20"):
         warehouse.train()
     model = warehouse.train("text_key % 5 != 0", fast=True, vocabulary="Topics.ttl")
-    assert model.card["trained_on"]["vocabulary"] == model.mesh().name == "topics"
+    assert model.card["trained_on"]["vocabulary"] == model.vocabulary().name == "topics"
 
     def suggested(text, **choices):
         return {h["name"]: h["ui"] for h in model.predict(text, **choices)[0]["headings"]}

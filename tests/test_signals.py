@@ -194,7 +194,8 @@ def test_cited_papers_vote_by_pmid_or_doi_but_never_the_document_itself():
     assert found == close_to((1, 0, 1 / 3), (1, 1, 2 / 3))
 
 
-def test_the_shortlist_keeps_the_best_scores_and_all_that_is_named():
+@pytest.mark.parametrize(("expected_labels", "count"), [(10.0, 50), (3.0, 24), (1.0, 20)])
+def test_the_shortlist_keeps_the_best_scores_and_all_that_is_named(expected_labels, count):
     found = worked(
         "shortlist",
         "label_id",
@@ -202,8 +203,9 @@ def test_the_shortlist_keeps_the_best_scores_and_all_that_is_named():
         neighbour_votes=("doc_id label_id votes", [(1, 55, 0.1)]),
         cue_votes=("doc_id label_id best_cue", [(1, 56, 0.3), (1, 57, 0.2)]),
         proposed_labels=("doc_id label_id", [(1, 58)]),
+        neighbourhoods=("doc_id expected_labels", [(1, expected_labels)]),
     )
-    assert [label for (label,) in found] == [*range(50), 55, 56, 58]
+    assert [label for (label,) in found] == [*range(count), 55, 56, 58]
 
 
 def test_name_coverage_draws_on_other_likely_headings():

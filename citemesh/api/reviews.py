@@ -61,7 +61,9 @@ class Reviews:
     def index_batch(self, batch: int, model: TrainedModel, progress: Progress = silent) -> None:
         """Records can be reviewed as they arrive. After an interruption, call it again."""
         explain = model.model.can_explain
-        policy = policy_for(model.card, model.mesh(), {"explain": explain, "with_authors": True})
+        policy = policy_for(
+            model.card, model.vocabulary(), {"explain": explain, "with_authors": True}
+        )
         review.index_batch(self._store, batch, model.model, policy, progress)
 
     def batches(self) -> list[Entry]:

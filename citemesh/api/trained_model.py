@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from citemesh.model.base import Model
     from citemesh.model.choices import Choices, Policy, PredictOptions
     from citemesh.model.predictions import Predictions
-    from citemesh.vocabulary.current import Mesh
+    from citemesh.vocabulary.current import Vocabulary
     from citemesh.workflows.evaluate import Evaluation
 
 Records = Iterable[str | Mapping[str, Any]] | Mapping[str, Any] | str
@@ -43,7 +43,7 @@ class TrainedModel:
     path: Path
     model: Model
     warehouse_path: Path = field(default_factory=locations.warehouse_path)
-    _meshes: dict[object, Mesh] = field(default_factory=dict, repr=False, compare=False)
+    _vocabularies: dict[object, Vocabulary] = field(default_factory=dict, repr=False, compare=False)
 
     @property
     def card(self) -> dict[str, Any]:
@@ -155,13 +155,13 @@ class TrainedModel:
         from citemesh.model.choices import policy_for
         from citemesh.workflows.evaluate import evaluate_documents, evaluate_files
 
-        mesh = self.mesh(source if isinstance(source, ReadableWarehouse) else None)
+        vocabulary = self.vocabulary(source if isinstance(source, ReadableWarehouse) else None)
         rest = (
             where,
             allow_training_documents,
             progress,
-            mesh,
-            policy_for(self.card, mesh, {**choices}),
+            vocabulary,
+            policy_for(self.card, vocabulary, {**choices}),
         )
         if not isinstance(source, ReadableWarehouse):
             return evaluate_files(self.model, listed(source), options or ReadOptions(), *rest)
@@ -169,23 +169,23 @@ class TrainedModel:
             return evaluate_documents(self.model, database, *rest)
 
     @checked
-    def mesh(self, warehouse: ReadableWarehouse | None = None) -> Mesh:
-        """MeSH as the model knows it, brought up to date by the warehouse."""
-        from citemesh.vocabulary.current import current_mesh
+    def vocabulary(self, warehouse: ReadableWarehouse | None = None) -> Vocabulary:
+        """Its vocabulary as the model knows it, brought up to date by the warehouse."""
+        from citemesh.vocabulary.current import current_vocabulary
 
         path = warehouse.path if warehouse else self.warehouse_path
         files = filter(Path.exists, [path, Path(f"{path}.wal")])
         state = tuple((file, file.stat().st_mtime_ns) for file in files)
-        if (mesh := self._meshes.get(state)) is None:
+        if (vocabulary := self._vocabularies.get(state)) is None:
             edition = self.card.get("trained_on", {}).get("mesh_edition")
-            mesh = current_mesh(self.model.terms, edition, path)
-            self._meshes.clear()
-            self._meshes[state] = mesh
-        return mesh
+            vocabulary = current_vocabulary(self.model.terms, edition, path)
+            self._vocabularies.clear()
+            self._vocabularies[state] = vocabulary
+        return vocabulary
 
     def _policy(
         self, choices: PredictOptions, warehouse: ReadableWarehouse | None = None
     ) -> Policy:
         from citemesh.model.choices import policy_for
 
-        return policy_for(self.card, self.mesh(warehouse), choices)
+        return policy_for(self.card, self.vocabulary(warehouse), choices)

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypedDict
 import polars as pl
 
 from citemesh.runtime.errors import InputError
-from citemesh.vocabulary.current import Mesh
+from citemesh.vocabulary.current import Vocabulary
 
 # The headings that NLM's indexers tick for any article: species, sex, age and historical period.
 CHECK_TAGS = (
@@ -75,16 +75,16 @@ class Policy:
         )
 
 
-def policy_for(card: dict[str, Any], mesh: Mesh, choices: PredictOptions) -> Policy:
+def policy_for(card: dict[str, Any], vocabulary: Vocabulary, choices: PredictOptions) -> Policy:
     known = PredictOptions.__annotations__
     if unknown := choices.keys() - known.keys():
         raise TypeError(f"unknown option {min(unknown)!r}; use {', '.join(known)}")
     limit = choices.get("limit")
     if limit is not None and limit < 1:
         raise InputError(f"a limit of {limit} leaves no heading; give 1 or more")
-    left_out = [*mesh.removed, *map(mesh.descriptor, _listed(choices.get("exclude")))]
+    left_out = [*vocabulary.removed, *map(vocabulary.descriptor, _listed(choices.get("exclude")))]
     for top in _listed(choices.get("exclude_subtrees")):
-        left_out += mesh.subtree(top)
+        left_out += vocabulary.subtree(top)
     if choices.get("exclude_check_tags"):
         left_out += CHECK_TAGS
     extras = choices.get("explain", False), choices.get("with_authors", False)
@@ -93,7 +93,7 @@ def policy_for(card: dict[str, Any], mesh: Mesh, choices: PredictOptions) -> Pol
     preset: Choices = {"preset": choices.get("preset")}
     learned = card.get("details", {}) if choices.get("with_details", True) else {}
     details = {kind: _cut_off(entry, preset) for kind, entry in learned.items()}
-    return Policy(cut_off, limit, left_out, mesh.new_names, *extras, details)
+    return Policy(cut_off, limit, left_out, vocabulary.new_names, *extras, details)
 
 
 def _cut_off(card: dict[str, Any], choices: Choices) -> float:

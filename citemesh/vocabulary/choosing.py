@@ -7,7 +7,7 @@ from citemesh.runtime.errors import InputError
 from citemesh.store import sql_files
 from citemesh.store.database import Database
 from citemesh.store.selection import select_documents
-from citemesh.vocabulary.current import Mesh
+from citemesh.vocabulary.current import Vocabulary
 
 _HAS_ONLY_MESH = "select not exists (from heading_names where vocabulary != 'MeSH')"
 
@@ -38,7 +38,7 @@ def use_labelled_vocabulary(
     warehouse.set_variable("vocabulary", name)
 
 
-def use_model_vocabulary(warehouse: Database, known: Mesh) -> str:
+def use_model_vocabulary(warehouse: Database, known: Vocabulary) -> str:
     """Returns what the warehouse calls it."""
     name = known.name
     if not (known.is_mesh and warehouse.value(_HAS_ONLY_MESH)):

@@ -24,8 +24,8 @@ _LOADED_NAMES = "select concept_id as descriptor_ui, name, is_current from loade
 
 
 @dataclass
-class Mesh:
-    """MeSH, or the vocabulary that takes its place in a model."""
+class Vocabulary:
+    """MeSH, or whichever other one a model suggests."""
 
     # The model's: descriptor_ui, term, is_preferred, and since format 2 vocabulary and _DETAILS.
     known_terms: pl.DataFrame
@@ -157,9 +157,9 @@ class Mesh:
         return [top, *under["descriptor_ui"]]
 
 
-def current_mesh(terms: pl.DataFrame, edition: int | None, warehouse: Path) -> Mesh:
+def current_vocabulary(terms: pl.DataFrame, edition: int | None, warehouse: Path) -> Vocabulary:
     """A warehouse that is absent, or whose MeSH is older than the model's, changes nothing."""
-    own = Mesh(terms)
+    own = Vocabulary(terms)
     if not warehouse.is_file():
         return own
     try:
@@ -184,11 +184,11 @@ def current_mesh(terms: pl.DataFrame, edition: int | None, warehouse: Path) -> M
         is_removed = is_removed.fill_null(accession < stored.select(accession.max()).item())
     renamed = known.filter(pl.col("name") != pl.col("term")).select("descriptor_ui", "name")
     removed = known.filter(is_removed)["descriptor_ui"].to_list()
-    return Mesh(terms, warehouse, dict(renamed.rows()), removed)
+    return Vocabulary(terms, warehouse, dict(renamed.rows()), removed)
 
 
-def _updated(terms: pl.DataFrame, stored: pl.DataFrame) -> Mesh:
+def _updated(terms: pl.DataFrame, stored: pl.DataFrame) -> Vocabulary:
     known = terms.filter("is_preferred").join(stored, on="descriptor_ui")
     renamed = known.filter(pl.col("name") != pl.col("term")).select("descriptor_ui", "name")
     removed = known.filter(~pl.col("is_current"))["descriptor_ui"].to_list()
-    return Mesh(terms, None, dict(renamed.rows()), removed)
+    return Vocabulary(terms, None, dict(renamed.rows()), removed)

@@ -14,7 +14,7 @@ from citemesh.api.queries import ReadableWarehouse
 from citemesh.model.folder import has_model
 from citemesh.runtime.errors import CitemeshError
 from citemesh.runtime.resources import using
-from citemesh.vocabulary.current import Mesh
+from citemesh.vocabulary.current import Vocabulary
 from citemesh.web.errors import NoProjectError, reported
 from citemesh.web.settings import Settings, project_id_of
 
@@ -28,14 +28,14 @@ _log = logging.getLogger(__name__)
 class Project(TrainedModel):
     """A model that never makes a request wait for the warehouse, which `ingest` may hold."""
 
-    _latest: list[Mesh] = field(default_factory=list, repr=False, compare=False)
+    _latest: list[Vocabulary] = field(default_factory=list, repr=False, compare=False)
 
     @override
-    def mesh(self, warehouse: ReadableWarehouse | None = None) -> Mesh:
+    def vocabulary(self, warehouse: ReadableWarehouse | None = None) -> Vocabulary:
         return self._latest[0]
 
     def follow_warehouse(self) -> None:
-        self._latest[:] = [super().mesh()]
+        self._latest[:] = [super().vocabulary()]
 
 
 def load_project(path: Path, warehouse: Path) -> Project:

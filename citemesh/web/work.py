@@ -49,7 +49,7 @@ def suggest(
     """For each request and each of its texts, the results as Annif gives them."""
     texts, limits, thresholds = zip(*requests, strict=True)
     project = projects[project_id]
-    notations = project.mesh().notations
+    notations = project.vocabulary().notations
     batches = project.predict_records(
         [*itertools.chain(*texts)],
         limit=max(1, *limits),

@@ -20,7 +20,7 @@ from citemesh.scoring.significance import Difference, paired_bootstrap
 from citemesh.store.database import Database
 from citemesh.store.selection import DocIds, select_documents
 from citemesh.vocabulary.choosing import use_model_vocabulary
-from citemesh.vocabulary.current import Mesh
+from citemesh.vocabulary.current import Vocabulary
 from citemesh.workflows import splits
 from citemesh.workflows.evaluate import as_system, evaluated_documents
 from citemesh.workflows.predict import predict_documents
@@ -89,7 +89,7 @@ def compare(
     progress: Progress,
 ) -> Comparison:
     models = [(side.name, side.source) for side in sides if isinstance(side.source, Model)]
-    known = [Mesh(model.terms) for _, model in models]
+    known = [Vocabulary(model.terms) for _, model in models]
     if len(used := {use_model_vocabulary(warehouse, mesh) for mesh in known}) > 1:
         raise ModelError(
             f"the models suggest from different vocabularies ({' and '.join(sorted(used))}); "

@@ -29,7 +29,7 @@ from citemesh.store import sql_files, warehouse_file
 from citemesh.store.database import Database
 from citemesh.store.selection import DocIds, select_documents
 from citemesh.vocabulary.choosing import use_model_vocabulary
-from citemesh.vocabulary.current import Mesh
+from citemesh.vocabulary.current import Vocabulary
 from citemesh.workflows.ingest import ingest
 from citemesh.workflows.predict import predict_documents
 
@@ -43,7 +43,7 @@ class Evaluation:
     gold: pl.DataFrame = field(repr=False)
     candidates: pl.DataFrame = field(repr=False)
     model: Model = field(repr=False)
-    mesh: Mesh = field(repr=False)
+    vocabulary: Vocabulary = field(repr=False)
     # By kind, such as qualifiers: scores on the documents whose records can carry it.
     details: dict[str, dict[str, float]] = field(default_factory=dict)
 
@@ -54,9 +54,9 @@ class Evaluation:
     @cached_property
     def hierarchical(self) -> dict[str, float]:
         """Empty where the vocabulary's hierarchy is unknown."""
-        if self.mesh.ancestors.is_empty():
+        if self.vocabulary.ancestors.is_empty():
             return {}
-        return measure_hierarchically(self.gold, self.candidates, self.mesh.ancestors)
+        return measure_hierarchically(self.gold, self.candidates, self.vocabulary.ancestors)
 
     @cached_property
     def by_frequency(self) -> pl.DataFrame:
@@ -98,14 +98,14 @@ def evaluate_documents(
     where: str | None,
     allow_training_documents: bool,
     progress: Progress,
-    mesh: Mesh,
+    vocabulary: Vocabulary,
     policy: Policy,
 ) -> Evaluation:
-    use_model_vocabulary(warehouse, mesh)
+    use_model_vocabulary(warehouse, vocabulary)
     doc_ids = select_documents(warehouse, where, labelled=True)
     if not len(doc_ids):
         raise WarehouseError(
-            f"none of these documents has both text and {mesh.name} headings; "
+            f"none of these documents has both text and {vocabulary.name} headings; "
             "evaluate on indexed records"
         )
     documents = evaluated_documents(model, warehouse, doc_ids)
@@ -115,7 +115,7 @@ def evaluate_documents(
             f"{count_seen:,} of these {len(documents):,} documents were in the model's training "
             "set, which would flatter it; choose others, or pass --allow-training-documents"
         )
-    assigned = mesh.with_known_ids(read_gold(warehouse, doc_ids))
+    assigned = vocabulary.with_known_ids(read_gold(warehouse, doc_ids))
     gold = policy.without_left_out(assigned)
     if model.scope is not None:
         gold = gold.filter(pl.col("descriptor_ui").is_in(model.scope))
@@ -147,8 +147,9 @@ def evaluate_documents(
         else measure(gold, candidates, members["doc_id"].to_numpy()).overall
         for (name,), members in groups.items()
     }
-    excluded = mesh.terms.filter(
-        "is_preferred", pl.col("descriptor_ui").is_in(set(policy.left_out) - set(mesh.removed))
+    excluded = vocabulary.terms.filter(
+        "is_preferred",
+        pl.col("descriptor_ui").is_in(set(policy.left_out) - set(vocabulary.removed)),
     )
     name = f"the model {model.path.name}" if model.path else "the model"
     measured_on = describe(
@@ -165,7 +166,9 @@ def evaluate_documents(
         limit=policy.limit,
         excluded=dict(excluded.sort("term").select("descriptor_ui", "term").rows()),
     )
-    return Evaluation(measured_on, metrics, by_indexing, gold, candidates, model, mesh, details)
+    return Evaluation(
+        measured_on, metrics, by_indexing, gold, candidates, model, vocabulary, details
+    )
 
 
 def evaluated_documents(model: Model, warehouse: Database, doc_ids: DocIds) -> pl.DataFrame:
@@ -203,12 +206,12 @@ def evaluate_files(
     where: str | None,
     allow_training_documents: bool,
     progress: Progress,
-    mesh: Mesh,
+    vocabulary: Vocabulary,
     policy: Policy,
 ) -> Evaluation:
     with warehouse_file.in_memory() as staging:
         # Headings that the files give by name resolve through the vocabulary of the model.
-        with staging.registered(model_terms=mesh.terms):
+        with staging.registered(model_terms=vocabulary.terms):
             staging.run("load/adopt_model_terms")
         report = ingest(staging, paths, options, progress)
         if faults := report.failures + report.rejections:
@@ -216,7 +219,7 @@ def evaluate_files(
         if not report.counts["record"]:
             raise InputError("the input holds no articles; give files with text and headings")
         evaluation = evaluate_documents(
-            model, staging, where, allow_training_documents, progress, mesh, policy
+            model, staging, where, allow_training_documents, progress, vocabulary, policy
         )
     measured_on = replace(evaluation.measured_on, source="the given files")
     return replace(evaluation, measured_on=measured_on)
