@@ -1,5 +1,6 @@
 """Which vocabulary a label belongs to, and what the warehouse's views then show."""
 
+import polars as pl
 import pytest
 from corpus import VOCABULARY, json_lines, labelled_records, mesh_xml
 
@@ -118,6 +119,9 @@ def test_a_model_of_another_vocabulary_beside_mesh(warehouse, write, load):
     infarction = "myocardial infarction, troponin and chest pain in patients"
     assert "Myocardial Infarction" in suggested(infarction, explain=True)
     assert "Myocardial Infarction" not in suggested(infarction, exclude_subtrees="heart diseases")
+
+    nearest = warehouse.similar(text="asthma and wheeze", where="pmid is null").documents
+    assert "://" not in str(nearest["headings"].list.eval(pl.element().struct["name"]).to_list())
 
     [[[hit]]] = work.suggest({"topics": model}, [(["asthma and wheeze"], 1, 0.0)], "topics")
     assert (hit["uri"], hit["notation"]) == (TOPICS["D900003"], "616.2")

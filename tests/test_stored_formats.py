@@ -7,7 +7,9 @@ import pytest
 from corpus import article, article_set
 from stored_formats import CURRENT, DELETED_PMID, SPECIMENS, answers, suggestions
 
+import citemesh
 from citemesh.store import warehouse_file
+from citemesh.store.database import Database
 
 ADVICE = (
     "if this format is released, raise FORMAT_VERSION and migrate the old one; "
@@ -42,3 +44,12 @@ def test_a_stored_warehouse_answers_as_it_did_and_takes_more(expected, warehouse
 def test_a_stored_model_suggests_as_it_did(expected):
     for now, then in zip(suggestions("model"), expected["suggestions"], strict=True):
         assert now == pytest.approx(then, abs=1e-3), ADVICE
+
+
+def test_a_large_warehouse_is_scored_before_it_is_migrated(expected, warehouse):
+    with Database(warehouse.path) as stored:
+        stored.execute("update record_headings set name = 'Heading', is_major = record_id % 2 = 0")
+        stored.execute("insert into record_headings select h.* from record_headings h, range(300)")
+    model = citemesh.load_model("model")
+    scored = model.evaluate(warehouse, "pmid <= 20", allow_training_documents=True)
+    assert scored.metrics.overall["micro_f"] > 0.8

@@ -62,6 +62,8 @@ def set_aside(database: Database, names: Iterable[str], prefix: str) -> None:
 
 
 def _show_overlay(database: Database, info: dict[str, str]) -> None:
+    if _pending_steps(info):  # In DuckDB 2.0 it loses columns beside a preview's constant one.
+        database.execute("set disabled_optimizers = 'projection_pullup'")
     for definition in _overlay(database, info):
         database.execute(_CREATE.sub(r"create \1temp ", definition))
 

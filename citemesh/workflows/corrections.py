@@ -146,7 +146,9 @@ class _Reader:
         # A name may hold a slash itself.
         starts = ("/".join(parts[:end]).strip("* ") for end in range(len(parts), 0, -1))
         name = next(filter(self._named, starts), entry)
-        uis = [ui for ui in self._named(name) if ui in suggested] or self._named(name)
+        # Two suggested concepts may share a name. They stand in the order of their ids.
+        own = [ui for ui in suggested if ui in self._named(name)]
+        uis = ([ui for ui in own if ui not in decisions] or own)[:1] or self._named(name)
         if len(uis) != 1:
             raise InputError(_fault(entry, uis, self._thesaurus))
         decision = decisions.setdefault(uis[0], new_decision(self._thesaurus, uis[0]))

@@ -9,13 +9,16 @@ assigned as (
         given_headings.doc_id,
         list({
             'descriptor_ui': descriptor_ui,
-            'name': coalesce(mesh_descriptors.name, given_headings.name, descriptor_ui),
+            'name': coalesce(defined_concepts.name, given_headings.name, descriptor_ui),
             'is_major': given_headings.is_major,
             'qualifiers': given_headings.qualifiers
         }) as headings
     from given_headings
     semi join selected_documents using (doc_id)
-    left join mesh_descriptors using (descriptor_ui)
+    left join defined_concepts
+        on
+            given_headings.descriptor_ui = defined_concepts.concept_id
+            and defined_concepts.vocabulary = current_vocabulary()
     where descriptor_ui is not null
     group by given_headings.doc_id
 )

@@ -23,14 +23,16 @@ assigned as (
             'descriptor_ui': coalesce(
                 listed.descriptor_ui, named.descriptor_ui, lower(listed.name)
             ),
-            'name': coalesce(mesh_descriptors.name, listed.name, listed.descriptor_ui),
+            'name': coalesce(defined_concepts.name, listed.name, listed.descriptor_ui),
             'is_major': listed.is_major,
             'qualifiers': listed.qualifiers
         }) as headings
     from listed
     left join named on lower(listed.name) = named.spelling
-    left join mesh_descriptors
-        on coalesce(listed.descriptor_ui, named.descriptor_ui) = mesh_descriptors.descriptor_ui
+    left join defined_concepts
+        on
+            coalesce(listed.descriptor_ui, named.descriptor_ui) = defined_concepts.concept_id
+            and defined_concepts.vocabulary = current_vocabulary()
     group by listed.row_no
 )
 
