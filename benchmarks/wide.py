@@ -161,6 +161,9 @@ def commands(corpus: Corpus) -> Iterator[Job]:
         yield job("predict FILE", scope, corpus.files[scope], "--output", "out.xlsx")
         yield job("predict --where", scope, where)
         yield job("evaluate", scope, "--where", where, "--output", "out.html")
+        yield job("export FILE", scope, "out.xlsx", "--output", "out.mrc")
+        yield job("similar FILE", scope, corpus.files[scope])
+        yield job("profile FILE", scope, corpus.files[scope], "--output", "profile.html")
         yield job("features", scope, "--where", where)
     copy = shutil.copy(corpus.warehouse.path, corpus.folder / "copy.duckdb")
     yield job("ingest", ONE, corpus.files[ONE], "--warehouse", copy)
@@ -181,6 +184,8 @@ def api(corpus: Corpus) -> Iterator[Job]:
             "warehouse.features": partial(warehouse.features, "stems", where),
             "warehouse.families": partial(warehouse.families, "stems", where),
             "warehouse.compare": partial(warehouse.compare, model, model, where),
+            "warehouse.similar": partial(warehouse.similar, corpus.files[scope]),
+            "warehouse.profile": partial(warehouse.profile, corpus.files[scope]),
             "model.predict": partial(model.predict, warehouse.sql(query).to_dicts()),
             "model.predict_files": partial(_drain, model.predict_files, corpus.files[scope]),
             "model.predict_documents": partial(_drain, model.predict_documents, warehouse, where),

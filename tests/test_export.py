@@ -25,8 +25,9 @@ def reviews(tmp_path_factory, trained):
     (folder / "a.xml").write_text(mesh_xml().replace("<TreeNumberList>", QUALIFIER))
     paths = [folder / "a.xml"]
     for kind, entry in [(4, (PERU, "Peru", "Z01.1")), (2, (REVIEW, "Review", "V02.9")),
-                        (1, (SLASHED, "HIV/AIDS Care", "N01.1"))]:  # fmt: skip
-        paths.append(folder / f"{kind}.xml")
+                        (1, (SLASHED, "HIV/AIDS Care", "N01.1")),
+                        (1, ("D900098", "Asthma Drug Therapy", "N01.2"))]:  # fmt: skip
+        paths.append(folder / f"{entry[0]}.xml")
         paths[-1].write_text(mesh_xml([(*entry, [])]).replace('Class="1"', f'Class="{kind}"'))
     type(trained.warehouse)(folder / "citemesh.duckdb").ingest(paths)
     return open_reviews(folder / "citemesh.duckdb")

@@ -102,6 +102,8 @@ class Thesaurus:
         if ui := self.id_of(name):
             return [ui]
         found = self._terms.filter(pl.col("key") == _key(pl.lit(name)), pl.col("key") != " ")
+        if "/" in name:  # Semen/analysis is a heading with a qualifier, and not Semen Analysis.
+            found = found.filter(pl.col("term").str.contains("/"))
         # Punctuation alone tells some names apart, such as C, C# and C++.
         exact = found.filter(pl.col("term").str.to_lowercase() == name.lower())
         found = (found if exact.is_empty() else exact).filter(pl.col("rank") == pl.min("rank"))

@@ -3,7 +3,7 @@ with found as (
     select
         doc_id,
         unnest(regexp_extract_all(
-            lower(abstract),
+            lower(concat_ws('. ', title, abstract)),
             '[^.;:()]*\b(were|was|are|been) (excluded|ineligible|not eligible)\b'
             || '|\b(exclusion criteri(a|on)|excluding'
             || '|(we|study|trial|that|which) excluded)\b[^.;)]*'
@@ -21,4 +21,4 @@ select
 from found;
 
 comment on view negated_phrases is
-'One row per stretch of an abstract that says what was excluded, or what was not there.';
+'One row per stretch of a title or abstract that says what was excluded, or was not there.';
