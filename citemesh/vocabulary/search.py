@@ -101,9 +101,11 @@ class Thesaurus:
         """The ids of the concepts that this is the name of, or else an entry term of."""
         if ui := self.id_of(name):
             return [ui]
-        found = self._terms.filter(pl.col("key") == _key(pl.lit(name)), pl.col("key") != " ")
-        if "/" in name:  # Semen/analysis is a heading with a qualifier, and not Semen Analysis.
-            found = found.filter(pl.col("term").str.contains("/"))
+        if uis := self._ids_by_name.get(name.lower()):
+            return uis
+        # Semen/analysis is a heading with a qualifier, and not Semen Analysis.
+        terms = self._terms_with_slash if "/" in name else self._terms
+        found = terms.filter(pl.col("key") == _key(pl.lit(name)), pl.col("key") != " ")
         # Punctuation alone tells some names apart, such as C, C# and C++.
         exact = found.filter(pl.col("term").str.to_lowercase() == name.lower())
         found = (found if exact.is_empty() else exact).filter(pl.col("rank") == pl.min("rank"))
@@ -143,6 +145,17 @@ class Thesaurus:
             for rank, names in enumerate(lists)
         )
         return terms.drop_nulls().with_columns(key=_key(pl.col("term")))
+
+    @cached_property
+    def _terms_with_slash(self) -> pl.DataFrame:
+        return self._terms.filter(pl.col("term").str.contains("/"))
+
+    @cached_property
+    def _ids_by_name(self) -> dict[str, list[str]]:
+        ids = defaultdict(list)
+        for ui, name in sorted(self._current["descriptor_ui", "name"].rows()):
+            ids[name.lower()].append(ui)
+        return ids
 
     @cached_property
     def _places(self) -> dict[str, str]:
