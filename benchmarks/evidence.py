@@ -80,7 +80,12 @@ def measure(data: Path, folder: Path) -> list[list[str]]:
             "The same, looked up in stubs",
             *through_stubs(warehouse, sources, training, records),
         ),
-        ("Body text, beyond the references", pl.col("has_body"), with_references, with_body),
+        (
+            "The body, and the titles in its reference list",
+            pl.col("has_body"),
+            with_references,
+            with_body,
+        ),
         ("Citing passages", pl.col("has_contexts"), without, with_contexts),
         (
             "None: a model trained with full text, against one trained without",

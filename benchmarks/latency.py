@@ -10,6 +10,7 @@ from benchmarks.harness import CITEMESH, parser, publish, timed
 from citemesh.cli.commands.demo import demo_file
 
 _ROUNDS = 5
+_LENGTH = "select doc_id, 'words' as feature, count(*) as value from tokens group by doc_id"
 
 
 def measure(data: Path, folder: Path) -> list[tuple[str, float]]:
@@ -27,6 +28,8 @@ def measure(data: Path, folder: Path) -> list[tuple[str, float]]:
         order by text_key limit 500
     """)
     texts.write_csv(folder / "texts.csv")
+    (folder / "length.sql").write_text(_LENGTH)
+    demo_path = folder / "demo" / "citemesh.duckdb"
     text = "\n".join(texts.row(0))
     calls = []
     for record in texts.head(41).to_dicts():
@@ -48,6 +51,10 @@ def measure(data: Path, folder: Path) -> list[tuple[str, float]]:
         (
             "`citemesh evaluate`, 2,992 abstracts",
             seconds("evaluate", "--where", "abstract is not null and pmid % 5 = 0", rounds=1),
+        ),
+        (
+            "`citemesh compare --features`, on the demo",
+            seconds("compare", "--features", "length.sql", "--warehouse", demo_path, rounds=1),
         ),
         ("`citemesh demo`, from nothing", demo),
     ]

@@ -59,6 +59,18 @@ def test_body_text_of_a_jats_file_counts(score):
     assert named > 0.7 > 0.3 > unnamed
 
 
+def test_a_body_counts_even_for_a_model_that_saw_none(trained):
+    def asthma(words):
+        record = {"title": "A study", "abstract": "Wheeze and glucose.", "body": words * 300}
+        headings = trained.model.predict(record, threshold=0)[0]["headings"]
+        return next(heading["score"] for heading in headings if heading["name"] == "Asthma")
+
+    # Neither body names a heading. Later calls run the prepared plans.
+    scores = [asthma(words) for words in ("The inhaler eased the airway. ", "It rained. ") * 2]
+    assert scores[:2] == scores[2:]
+    assert scores[0] > scores[1] + 0.02
+
+
 def test_headings_of_cited_papers_count(score):
     carried, other = (
         score(OF_CITED, json_lines([{"title": "Asthma", "references": [pmid]}])) for pmid in (1, 2)

@@ -1,5 +1,7 @@
 """What a text states of its subjects, and the scores that must agree with it."""
 
+import math
+
 import polars as pl
 import pytest
 from corpus import json_lines
@@ -77,8 +79,9 @@ def test_scores_keep_to_their_bounds_and_to_the_more_specific_heading():
             [(1, 0, 0.0, 0.1), (1, 1, 0.85, 1.0), (1, 9, 0.85, 1.0)],
         ),
         narrower_finalists=("doc_id label_id narrower_id", [(1, 2, 3), (1, 4, 5)]),
+        excerpt_shifts=("doc_id label_id shift", [(1, 5, math.log(9 / 4))]),
     )
-    expected = {0: 0.1, 1: 0.85, 2: 0.16, 3: 0.6, 4: 0.7, 5: 0.8, 9: 0.85}
+    expected = {0: 0.1, 1: 0.85, 2: 0.16, 3: 0.6, 4: 0.7, 5: 0.9, 9: 0.85}
     assert dict(found) == pytest.approx(expected)
 
 

@@ -10,7 +10,7 @@ from scipy import sparse
 from citemesh.features.errors import FeatureError
 from citemesh.features.families import DEFAULT_FAMILIES
 from citemesh.features.matrices import row_numbers
-from citemesh.indexer import label_flags
+from citemesh.indexer import excerpts, label_flags
 from citemesh.indexer.batches import Batch, Sample
 from citemesh.indexer.settings import HELD_OUT_FOLD, Settings
 from citemesh.indexer.steps import KEYS, ranked
@@ -83,6 +83,7 @@ def fit_second_ranker(run: TrainingRun) -> None:
     labels = pl.DataFrame(run.values["labels"]).select("label_id", "descriptor_ui")
     with run.united(Sample.RANKED, ["score_bounds", "narrower_finalists"]) as sealed:
         sealed.give(ranker_scores=ranked("score", held_out.to_arrow(), ranker))
+        sealed.give(excerpt_scores=excerpts.NO_SCORES)
         scored = sealed.frame("scores").sort(KEYS)
     run.values.hand_on("held_out_scores", scored.to_arrow())
     unseen = pl.DataFrame(run.values["own_folds"]).filter(fold=HELD_OUT_FOLD)

@@ -17,7 +17,16 @@ from citemesh.features.annotators.installed import installed_steps
 from citemesh.features.families import Family
 from citemesh.features.relations import LEARNED, built_in_families, feature_graph
 from citemesh.features.values import feature_values
-from citemesh.indexer import dense, details, explanation, fitting, lookups, own_signals, steps
+from citemesh.indexer import (
+    dense,
+    details,
+    excerpts,
+    explanation,
+    fitting,
+    lookups,
+    own_signals,
+    steps,
+)
 from citemesh.indexer.batches import Sample
 from citemesh.indexer.training_run import Learner
 from citemesh.learners.svm import Svms
@@ -52,6 +61,7 @@ _STEPS = {
     "first_scores": Step(("first_signals", "first_ranker"), partial(steps.ranked, "first_score")),
     "incoming_stems": Step(("documents", "batch_lookups"), lookups.incoming_stems),
     "ranker_scores": Step(("second_signals", "second_ranker"), partial(steps.ranked, "score")),
+    "excerpt_scores": Step(("excerpts", "new_batch"), excerpts.scores),
     "scored_candidates": Step(("shortlist", "scores", "labels"), steps.scored_candidates),
     "contributions": Step(
         ("explained", "doc_ids", "vector_matrix", "svm_weights"), explanation.contributions
@@ -155,7 +165,14 @@ def learned_names() -> set[str]:
 
 def reserved_names() -> set[str]:
     """Those that a user's own relation cannot have."""
-    given = {"batch_lookups", "batch_rows", "explained", "own_folds", "built_in_signals"}
+    given = {
+        "batch_lookups",
+        "batch_rows",
+        "new_batch",
+        "explained",
+        "own_folds",
+        "built_in_signals",
+    }
     return {*Pipeline(encoder="any").training_graph({}), *given, *learned_names()}
 
 

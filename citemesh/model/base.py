@@ -56,11 +56,17 @@ class Model(ABC):
 
         Batches with one `purpose` share their plans, so they must ask for the same relations.
         """
-        values = documents.values | {"batch_lookups": self.lookups}
+        values = documents.values | {"batch_lookups": self.lookups, "new_batch": self._plain_batch}
         is_small = len(values["doc_ids"]) <= _SMALL_BATCH
         plan_key = (documents.graph is None, purpose) if is_small else None
         with self._database.get().batch(values, documents.graph, plan_key) as relations:
             yield relations
+
+    def _plain_batch(
+        self, documents: Documents, purpose: Hashable
+    ) -> contextlib.AbstractContextManager[Relations]:
+        """For texts that no warehouse knows."""
+        return self.looking_up(**Lookups()._asdict()).batch(documents, purpose)
 
     @abstractmethod
     def open_database(self) -> SealedDatabase:

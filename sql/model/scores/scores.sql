@@ -1,13 +1,23 @@
--- One row per document and label that has a score: the second ranker's, within its bounds.
+-- One row per document and label that has a score: the second ranker's, shifted by any excerpts
+-- and held within its bounds.
 -- Indexers give the most specific heading, so of a doubtful pair only the likelier one stands.
 create or replace view scores as
-with bounded as (
+with shifted as (
     select
         doc_id,
         label_id,
-        greatest(least(coalesce(ranker_scores.score, 0), score_bounds.highest), score_bounds.lowest)
-            as score
+        coalesce(score / (score + (1 - score) * exp(-excerpt_shifts.shift)), score)::float as score
     from ranker_scores
+    left join excerpt_shifts using (doc_id, label_id)
+),
+
+bounded as (
+    select
+        doc_id,
+        label_id,
+        greatest(least(coalesce(shifted.score, 0), score_bounds.highest), score_bounds.lowest)
+            as score
+    from shifted
     full join score_bounds using (doc_id, label_id)
 ),
 
