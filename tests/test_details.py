@@ -183,7 +183,7 @@ def test_one_text_at_a_time_gives_the_same_and_stays_planned(detailed, monkeypat
         return lambda self, sql, *rest: statements.append(sql) or run(self, sql, *rest)
 
     with monkeypatch.context() as patch:
-        for name in ("execute", "arrow"):
+        for name in ("execute", "arrow", "small_arrow"):
             patch.setattr(Database, name, noting(getattr(Database, name)))
         alone += model.predict(records[-1])
     assert [sql for sql in statements if not sql.startswith("execute ")] == ["begin", "rollback"]

@@ -45,7 +45,7 @@ def test_later_texts_plan_nothing(trained, monkeypatch):
     def noting(run):
         return lambda self, sql, *rest: statements.append(sql) or run(self, sql, *rest)
 
-    for name in ("execute", "arrow"):
+    for name in ("execute", "arrow", "small_arrow"):
         monkeypatch.setattr(Database, name, noting(getattr(Database, name)))
     model.predict(trained.test_records[2])
     assert [sql for sql in statements if not sql.startswith("execute ")] == ["begin", "rollback"]

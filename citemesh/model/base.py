@@ -57,7 +57,7 @@ class Model(ABC):
         Batches with one `purpose` share their plans, so they must ask for the same relations.
         """
         values = documents.values | {"batch_lookups": self.lookups, "new_batch": self._plain_batch}
-        is_small = len(values["doc_ids"]) <= _SMALL_BATCH
+        is_small = len(documents.values["doc_ids"]) <= _SMALL_BATCH
         plan_key = (documents.graph is None, purpose) if is_small else None
         with self._database.get().batch(values, documents.graph, plan_key) as relations:
             yield relations

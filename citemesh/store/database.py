@@ -5,6 +5,7 @@ import copy
 import math
 import tempfile
 import threading
+import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -38,6 +39,8 @@ _CONFIG: dict[str, Any] = {
     "python_enable_replacements": False,
     "storage_compatibility_version": "v1.4.0",
 }
+
+warnings.filterwarnings("ignore", "Arrow output on a DB-API result")  # See `small_arrow`.
 
 
 def one_line(error: Exception) -> str:
@@ -138,6 +141,11 @@ class Database:
         with self.registered(**tables), self.relation(sql, parameters) as result:
             # A statement such as `set` has no result.
             return pa.table({}) if result is None else result.to_arrow_table()
+
+    def small_arrow(self, sql: str) -> pa.Table:
+        """It copies the rows once more than `arrow` does, and binds the statement once less."""
+        with self.registered():
+            return self._connection.execute(sql).to_arrow_table()
 
     @contextlib.contextmanager
     def relation(self, sql: str, parameters: Parameters) -> Iterator[duckdb.DuckDBPyRelation]:

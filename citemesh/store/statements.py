@@ -91,7 +91,8 @@ class PlannedStatements(Statements):
 
     @override
     def select(self, query: str) -> pa.Table:
-        return self.database.arrow(self._prepared_form(_Query(None, query)) or query)
+        statement = self._prepared_form(_Query(None, query))
+        return self.database.small_arrow(statement) if statement else super().select(query)
 
     @override
     def insert(self, name: str, query: str, parameters: Sequence[Any] = ()) -> None:

@@ -5,6 +5,7 @@ with found as (
         unnest(regexp_extract_all(
             lower(concat_ws('. ', title, abstract)),
             '[^.;:()]*\b(were|was|are|been) (excluded|ineligible|not eligible)\b'
+            || '|[^.;:()]*\b(were|was|are|is) (an |the )?exclusion criteri(a|on)\b'
             || '|\b(exclusion criteri(a|on)|excluding'
             || '|(we|study|trial|that|which) excluded)\b[^.;)]*'
             || '|\b(without|free of|free from|no (known |prior )?(history|evidence|signs?) of'
