@@ -60,6 +60,13 @@ def test_ages_sex_species_and_exclusions(load, rows):
     assert rows("from stated_study_types") == [(len(texts), "trial")]
 
 
+def test_an_exclusion_is_found_in_a_title_and_before_its_verb(load, rows):
+    load(json_lines([{"title": "A trial. Pregnancy was an exclusion criterion."}]))
+    assert rows("select kind, trim(phrase) from negated_phrases") == [
+        ("exclusion", "pregnancy was an exclusion criterion")
+    ]
+
+
 def built(relation, **tables):
     given = {
         name: pl.DataFrame(values, columns.split(), orient="row").to_arrow()
