@@ -163,7 +163,8 @@ def test_a_concept_that_only_its_own_record_lists_flatters_no_estimate(warehouse
         )
 
     load(article_set(*map(listing, labelled_records(70))))
-    assert warehouse.train(fast=True).card["details"]["concepts"]["held_out"]["micro_f"] == 0
+    card = warehouse.train(fast=True).card
+    assert "concepts" in card["pipeline"]["details"] and "concepts" not in card["details"]
 
 
 def test_a_named_concept_brings_its_descriptors_to_the_shortlist(detailed):

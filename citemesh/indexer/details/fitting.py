@@ -112,11 +112,13 @@ def fit_rankers(kinds: list[str], run: TrainingRun) -> None:
         held_out = signals.join(unseen, "doc_id", "semi").to_arrow()
         scored = as_headings(steps.scored(kind, held_out, ranker, *naming))
         gold = gold.join(unseen, "doc_id", "semi")
-        run.card["details"][kind] = estimate_held_out(
+        estimate = estimate_held_out(
             scored.select("doc_id", "descriptor_ui", "score").sort("doc_id", "descriptor_ui"),
             as_headings(gold).select("doc_id", "descriptor_ui").unique(),
             carriers(gold)["doc_id"],
         )
+        if estimate["held_out"]["micro_f"] > 0:  # Else it has learned nothing, and is left out.
+            run.card["details"][kind] = estimate
 
 
 def _fit_ranker(
