@@ -38,7 +38,9 @@ def modern(data: Path, folder: Path) -> Iterator[str]:
 def yso(data: Path, folder: Path) -> Iterator[str]:
     warehouse = citemesh.open_warehouse(folder / "yso" / "citemesh.duckdb")
     warehouse.ingest([data / "yso-en.tsv.gz", data / "yso-train.tsv.gz"])
-    unseen_titles(data).select("title", "subjects").write_ndjson(test := folder / "yso.jsonl")
+    unseen_titles(data).select("title", subject_uris="subjects").write_ndjson(
+        test := folder / "yso.jsonl"
+    )
     return scores(warehouse, "true", test)
 
 

@@ -60,7 +60,6 @@ def test_every_file_of_the_model_is_used():
     used = {
         *needed(graph, outputs),
         "author_lists",
-        "stand_ins",
         "predicted_documents",
         "plain_vectors",
         "candidates",
