@@ -14,7 +14,7 @@ SIZES = (1_000_000, 700_000, 500_000, 300_000, 200_000, 100_000, 50_000, 20_000)
 TRAINING_MINUTES = 30
 
 # Per record: as in docs/results.md, rounded up. The disk includes what training needs meanwhile.
-_STORED_BYTES, _MEMORY_BYTES, _CORE_SECONDS = 25_000, 30_000, 0.004
+_STORED_BYTES, _MEMORY_BYTES, _CORE_SECONDS = 25_000, 30_000, 0.006
 _FIXED_DISK_BYTES, _FIXED_MEMORY_BYTES, _MAX_MEMORY_BYTES = 2e9, 1.5e9, 6e9
 _USEFUL_CORES, _SLOWING_BY_SPILLS = 4, 1.75
 # Assumptions: NLM's files and its speed have not been measured.
