@@ -8,14 +8,16 @@
 """
 
 import math
+import shutil
 
+import duckdb
 import pytest
 from articles import jats, section
 from corpus import json_lines, mesh_xml
 
 import citemesh
+from citemesh.features.relations import feature_graph
 from citemesh.runtime.errors import QueryError
-from citemesh.store import sql_files
 from citemesh.store.sealed import SealedDatabase
 
 VOCABULARY = [
@@ -238,7 +240,7 @@ def test_the_paper_s_weight_of_the_discussion():
         """,
     }
     tables = {name: f"create table {name} as {query}" for name, query in given.items()}
-    with SealedDatabase(sql_files.warehouse("text", "citations") | tables) as sealed:
+    with SealedDatabase({**feature_graph(), **tables}) as sealed:
         weights = dict(sealed.query("select section, round(weight, 2) from section_weights").rows())
     assert (weights["discussion"], weights["results"]) == (0.27, 0)
 
@@ -252,3 +254,56 @@ def test_any_thesaurus_gives_related_terms(load, rows):
         ("burn", "injury", "hypernym"),
         ("burn", "thermal wound", "synonym"),
     ]
+
+
+WEIGHTED = ("section_weights", "citation_tf", "weighted_tf", "tf_idf")
+
+
+def weighted(warehouse, before=""):
+    query = "select columns('^(doc_id|term|section|is_kept)$'), round(columns('tf|idf|weight'), 9)"
+    return [
+        warehouse.sql(f"{before}; {query} from {view} order by all").rows() for view in WEIGHTED
+    ]
+
+
+def is_recalled(warehouse):
+    return warehouse.sql("select reads_stored_statistics()").item()
+
+
+def test_stored_statistics_give_what_counting_gives(small):
+    assert is_recalled(small)
+    assert weighted(small) == weighted(small, "reset variable stored_statistics")
+    plan = small.sql("explain from tf_idf where doc_id = 1")[0, -1]
+    assert "stored_idf" in plan
+    assert "concept_terms" not in plan
+
+
+@pytest.mark.parametrize("setting", ["window_words = 1", "as_of_year = 2006"])
+def test_a_changed_setting_never_meets_stale_statistics(small, warehouse, cli, setting):
+    expected = weighted(small, f"set variable {setting}")
+    assert expected != weighted(small)
+    shutil.copy(small.path, warehouse.path)
+    with duckdb.connect(warehouse.path) as client:
+        client.execute("set variable stored_statistics = (select is_current from statistics_state)")
+        client.execute(f"update citation_settings set {setting}")
+        with pytest.raises(duckdb.Error, match="out of date"):
+            client.execute("from tf_idf").fetchall()
+    assert (is_recalled(warehouse), weighted(warehouse)) == (False, expected)
+    assert "ingest --recount" in cli("status").out
+    assert cli("ingest --recount").status == 0
+    assert (is_recalled(warehouse), weighted(warehouse)) == (True, expected)
+    assert "ingest --recount" not in cli("status").out
+
+
+def test_ingest_keeps_the_stored_statistics_up(small, warehouse, load):
+    shutil.copy(small.path, warehouse.path)
+    load(json_lines([{"pmid": 70, "title": "Aspirin daily"}]))
+    assert is_recalled(warehouse)
+    assert weighted(warehouse) == weighted(warehouse, "reset variable stored_statistics")
+    assert weighted(warehouse) != weighted(small)
+
+
+def test_without_contexts_ingest_stores_no_statistics(load, rows, cli):
+    load(mesh_xml(VOCABULARY), json_lines([{"pmid": 70, "title": "Aspirin daily"}]))
+    assert rows("from stored_statistics") == []
+    assert "name the files" in cli("ingest").err

@@ -10,7 +10,10 @@ from citemesh.store.sealed import SealedDatabase
 
 # Three training documents: rows 0 and 1 in fold 0, row 2 in fold 1. Fold 2 is for new documents.
 TRAINING = {
-    "model_settings": ("count_folds count_neighbours max_features min_documents", [(2, 2, 3, 2)]),
+    "model_settings": (
+        "count_folds count_neighbours max_features min_documents lone_families",
+        [(2, 2, 3, 2, [9])],
+    ),
     "training_documents": (
         "row_no doc_id fold pmid doi text_key year journal_key title",
         [
@@ -111,13 +114,6 @@ def test_label_relatives_reach_grandparents():
     assert found == [(0, 1, 1), (0, 2, 2), (1, 2, 1)]
 
 
-def test_label_corrections():
-    finalists = ("doc_id label_id first_score", [(10, 0, 0.5), (12, 0, 0.5)])
-    assert worked("label_corrections", "fold, correction", finalists=finalists) == close_to(
-        (0, -0.5 / 2.25), (1, 0.5 / 2.25), (2, 0)
-    )
-
-
 def test_text_vectors():
     values = [(0, 10, "x", 1), (0, 10, "y", 3), (0, 11, "x", 1), (0, 11, "y", 1), (0, 12, "z", 1)]
     values += [(1, doc_id, "j", 1) for doc_id in (10, 11, 12)]
@@ -133,6 +129,24 @@ def test_text_vectors():
         (0, 0.6), (1, 0.8 / sqrt(5)), (2, 1.6 / sqrt(5))
     )
     assert worked("known_features", "*", **tables) == [(10, 1), (11, 1), (12, 0)]
+
+
+def test_a_lone_word_has_a_column_and_an_unknown_one_weighs_as_much():
+    values = [(0, 10, "x", 1), (0, 11, "x", 1), (0, 12, "x", 1), (0, 12, "z", 1), (1, 12, "j", 1)]
+    tables = {
+        "model_settings": ("max_features min_documents lone_families", [(9, 2, [0])]),
+        "feature_values": ("family_no doc_id feature value", values),
+        "families": ("family_no name weight", [(0, "stems", 1.0), (1, "journal", 1.0)]),
+    }
+    columns = "family_no feature is_lone column_no idf"
+    vocabulary = worked("vocabulary", columns.replace(" ", ", "), **tables)
+    assert vocabulary == close_to((0, "x", False, 0, 1), (0, "z", True, 1, 1 + log(3)))
+    new = [(0, 1, "x", 1), (0, 1, "z", 1), (0, 2, "x", 1), (0, 2, "unheard", 1)]
+    tables |= {"feature_values": (tables["feature_values"][0], new)}
+    x = 1 / sqrt(1 + (1 + log(3)) ** 2)
+    assert worked("text_vectors", "*", vocabulary=(columns, vocabulary), **tables) == close_to(
+        (1, 0, x), (1, 1, x * (1 + log(3))), (2, 0, x)
+    )
 
 
 def test_a_training_document_is_not_its_own_neighbour():
@@ -229,7 +243,6 @@ def test_second_signals_see_parents_children_and_company():
         "second_signals",
         "label_id, parent_score, child_score, best_co_heading, branch_score where label_id < 2",
         label_relatives=("label_id relative_id distance", [(0, 1, 1)]),
-        label_corrections=("fold label_id correction", [(2, 0, 0.0)]),
         statements=("doc_id label_id is_stated", [(0, 0, 0)]),
         name_coverage=("doc_id label_id name_length", [(0, 0, 0)]),
         context_coverage=("doc_id label_id count_markers", [(0, 0, 0)]),

@@ -63,5 +63,7 @@ def test_every_file_of_the_model_is_used():
         "predicted_documents",
         "plain_vectors",
         "candidates",
+        "corpus_term_profile",
+        "tf_idf",
     }
     assert sql_files.model(*MODEL_LAYERS, "labels", "statistics", "hiding").keys() <= used

@@ -43,11 +43,17 @@ def oracle(vectors, is_positive):
     return LinearSVC(C=1.0, tol=1e-6, dual=True, max_iter=10_000).fit(vectors, is_positive)
 
 
+def mean_of_folds(vectors, is_positive, folds):
+    """For all the vectors, from as many as there are `folds`."""
+    rows = (np.flatnonzero(folds != fold) for fold in set(folds))
+    return np.mean([oracle(vectors[r], is_positive[r]).decision_function(vectors) for r in rows], 0)
+
+
 @pytest.mark.parametrize("label", range(10))
-def test_scores_agree_with_linear_svc(problem, label):
-    vectors, assigned, _, svms, _ = problem
+def test_scores_agree_with_the_mean_of_linear_svc_over_the_folds(problem, label):
+    vectors, assigned, folds, svms, _ = problem
     scores = svms.score(vectors, np.arange(300), np.full(300, label))
-    expected = oracle(vectors, assigned[:, label]).decision_function(vectors)
+    expected = mean_of_folds(vectors, assigned[:, label], folds)
     np.testing.assert_allclose(scores, expected, atol=2e-3)
 
 
@@ -67,7 +73,7 @@ def test_a_rare_heading_has_no_svm(problem):
 def test_a_block_learns_from_its_first_examples_and_scores_all(problem):
     vectors, assigned, folds, *_ = problem
     svms, held_out = fitted(vectors, assigned, folds, replace(EXACT, max_examples=200))
-    expected = oracle(vectors[:200], assigned[:200, 3]).decision_function(vectors)
+    expected = mean_of_folds(vectors, assigned[:, 3], folds[:200])
     scores = svms.score(vectors, np.arange(300), np.full(300, 3))
     np.testing.assert_allclose(scores, expected, atol=2e-3)
     assert np.isfinite(held_out[200:, 3]).all()

@@ -47,15 +47,17 @@ class Warehouse(ReadableWarehouse):
         *,
         text_where: str | None = None,
         prune: bool = False,
+        recount: bool = False,
     ) -> IngestReport:
         """Load files, folders and archives. The report lists what did not load.
 
         Records outside the condition `text_where` keep only ids, title, headings and references.
         With `prune`, records that these files held before and no longer hold are removed.
+        With `recount`, the statistics behind `tf_idf` and its kin are stored, whatever has changed.
         """
         from citemesh.workflows.ingest import ingest_into
 
-        return ingest_into(self.path, listed(paths), options, progress, text_where, prune)
+        return ingest_into(self.path, listed(paths), options, progress, text_where, prune, recount)
 
     @checked
     def similar(
@@ -125,6 +127,7 @@ class Warehouse(ReadableWarehouse):
         candidates: Paths = (),
         embeddings: StrPath | bool = False,
         descriptors_only: bool = False,
+        from_scratch: bool = False,
     ) -> TrainedModel:
         """Train on the labelled documents that match `where`, and save to the folder `model`.
 
@@ -136,6 +139,8 @@ class Warehouse(ReadableWarehouse):
         `signals` and `candidates` are .sql files for its rankers and its shortlist. `embeddings`
         is True, or a sentence encoder's folder or name on Hugging Face. With `descriptors_only`,
         it learns no major topics, qualifiers, publication types or supplementary concepts.
+        If the folder's model lacks only a few of the documents, they are added to it, unless
+        you ask for one `from_scratch`.
         """
         from citemesh.workflows.train import Recipe, train
 
@@ -155,6 +160,7 @@ class Warehouse(ReadableWarehouse):
             listed(candidates),
             embeddings,
             descriptors_only,
+            from_scratch,
         )
         # An experiment with a learner must not replace the model that `predict` uses by default.
         if model is None and recipe.is_per_heading:

@@ -48,7 +48,13 @@ class FeatureSpace:
         relations.graph["feature_values"] = feature_values(labels, counts_as_binary=True)
         _check_size(relations)
         relations.give(
-            model_settings=pa.table({"min_documents": [min_documents], "max_features": [1 << 31]}),
+            model_settings=pa.table(
+                {
+                    "min_documents": [min_documents],
+                    "max_features": [1 << 31],
+                    "lone_families": pa.array([[]], pa.list_(pa.int8())),
+                }
+            ),
             training_documents=pa.table({"doc_id": relations.get("doc_ids")}),
         )
         columns = (

@@ -109,7 +109,8 @@ def _nearest(column: str, count: int, texts: pa.Table, others: Vectors) -> pa.Ta
 
 
 def _labels_of(similar: pa.Table, flags: sparse.csr_array) -> pa.Table:
-    return label_flags.unpacked(flags, np.unique(similar["row_no"].to_numpy()))
+    row_nos = np.unique(similar["row_no"].to_numpy())
+    return label_flags.unpacked(flags, row_nos, label_flags.OF_NEIGHBOURS)
 
 
 def _likeness(shortlist: pa.Table, texts: pa.Table, labels: Vectors) -> pa.Table:

@@ -116,13 +116,10 @@ def _fit_ranker(
 def _flag_labels(values: StoredValues, batch: Batch) -> None:
     stored = of_batch(values, batch.number)
     pairs = pl.DataFrame(stored["training_pairs"])
-    rows = row_numbers(pairs.select(doc_id="row_no"), batch.rows.astype(np.int64))
-    cells = (label_flags.packed(pairs), (rows, pairs["label_id"].to_numpy()))
-    stored.hand_on("flags", sparse.csr_array(cells, (len(batch.rows), len(values["labels"]))))
+    stored.hand_on("flags", label_flags.matrix(pairs, batch.rows, len(values["labels"])))
 
 
 def _choose_examples(values: StoredValues, settings: Settings, batch: Batch) -> None:
-    """The SVMs learn from a document's labels, and from the wrong ones that it suggests."""
     stored, flags = of_batch(values, batch.number), values["label_flags"]
     own = flags[batch.rows]
     if batch.sample <= Sample.RANKED:
@@ -134,14 +131,25 @@ def _choose_examples(values: StoredValues, settings: Settings, batch: Batch) -> 
         vectors = values["training_vectors"][batch.rows]
         vectors.data[abs(vectors.data) < settings.example_weight_floor] = 0
         vectors.eliminate_zeros()
-        near = nearest(vectors, values["neighbour_index"], settings.example_neighbours + 1)
-        found, columns = np.unique(near.col, return_inverse=True)
-        links = sparse.csr_array((near.data > 0, (near.row, columns)), (near.shape[0], len(found)))
-        suggested = links @ label_flags.having(flags[found], "is_assigned")
-    plausible = ((suggested > 0) + (own > 0)).astype(np.int8)
-    stored.hand_on(
-        "targets", 2 * label_flags.having(own, "is_assigned").astype(np.int8) - plausible
-    )
+        index = values["neighbour_index"]
+        suggested = neighbours_labels(vectors, index, flags, settings.example_neighbours)
+    stored.hand_on("targets", example_targets(own, suggested))
+
+
+def neighbours_labels(
+    vectors: sparse.csr_array, index: sparse.csr_array, flags: sparse.csr_array, count: int
+) -> sparse.csr_array:
+    """Training documents by labels: those of the `count` nearest besides itself."""
+    near = nearest(vectors, index, count + 1)
+    found, columns = np.unique(near.col, return_inverse=True)
+    links = sparse.csr_array((near.data > 0, (near.row, columns)), (near.shape[0], len(found)))
+    return links @ label_flags.having(flags[found], "is_assigned")
+
+
+def example_targets(own_flags: sparse.csr_array, suggested: sparse.csr_array) -> sparse.csr_array:
+    """The SVMs learn from a document's labels (1), and from wrong ones that it suggests (-1)."""
+    plausible = ((suggested > 0) + (own_flags > 0)).astype(np.int8)
+    return 2 * label_flags.having(own_flags, "is_assigned").astype(np.int8) - plausible
 
 
 def _examples(values: StoredValues) -> Examples:

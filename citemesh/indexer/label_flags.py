@@ -3,24 +3,33 @@
 A batch needs only its neighbours' rows, and gets them at a cost that the other rows do not raise.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 import polars as pl
 import pyarrow as pa
 from scipy import sparse
 
-_BITS = {"is_assigned": 1, "is_major": 2, "is_matched": 4}
+from citemesh.features.matrices import row_numbers
+
+_BITS = {"is_assigned": 1, "is_major": 2, "is_matched": 4, "is_strong": 8}
+ALL = (*_BITS,)
+OF_NEIGHBOURS = ALL[:3]
 
 
-def packed(pairs: pl.DataFrame) -> np.ndarray:
-    """The matrix's value for each row of `training_pairs`."""
+def matrix(pairs: pl.DataFrame, row_nos: np.ndarray, count_labels: int) -> sparse.csr_array:
+    """These documents' rows, from their `training_pairs`."""
     bits = pl.sum_horizontal(pl.col(name).cast(pl.Int8) * bit for name, bit in _BITS.items())
-    return pairs.select(bits.cast(pl.Int8)).to_series().to_numpy()
+    values = pairs.select(bits.cast(pl.Int8)).to_series().to_numpy()
+    rows = row_numbers(pairs.select(doc_id="row_no"), row_nos.astype(np.int64))
+    places = (rows, pairs["label_id"].to_numpy())
+    return sparse.csr_array((values, places), (len(row_nos), count_labels))
 
 
-def unpacked(flags: sparse.csr_array, row_nos: np.ndarray) -> pa.Table:
+def unpacked(flags: sparse.csr_array, row_nos: np.ndarray, names: Iterable[str]) -> pa.Table:
     """These documents' rows of `training_pairs`."""
     rows = flags[row_nos]
-    columns = {name: rows.data & bit > 0 for name, bit in _BITS.items()}
+    columns = {name: rows.data & _BITS[name] > 0 for name in names}
     owners = np.repeat(row_nos, np.diff(rows.indptr))
     return pa.table({"row_no": owners, "label_id": rows.indices, **columns})
 

@@ -9,9 +9,9 @@ from citemesh.features.families import DEFAULT_FAMILIES
 from citemesh.learners.ranker import RankerSettings
 from citemesh.learners.svm import SvmSettings
 
-# With the lane that learns from everything, seven folds fill eight vector lanes.
-COUNT_FOLDS = 7
+COUNT_FOLDS = 8  # They fill the processor's vector lanes.
 HELD_OUT_FOLD = 0
+_LONE_FAMILIES = ("stems", "title_stems", "matched_descriptors")
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,11 @@ class Settings:
         """The relation `model_settings`."""
         read = ("count_neighbours", "max_features", "max_search_features")
         row = {name: getattr(self, name) for name in read}
-        return pa.Table.from_pylist([row | {"count_folds": COUNT_FOLDS, "min_documents": 2}])
+        row |= {"count_folds": COUNT_FOLDS, "min_documents": 2}
+        lone = [number for number, name in enumerate(self.families) if name in _LONE_FAMILIES]
+        return pa.Table.from_pylist([row]).append_column(
+            "lone_families", pa.array([lone], pa.list_(pa.int8()))
+        )
 
 
 # For trying things out: quicker, and a little less accurate.

@@ -36,7 +36,8 @@ def neighbour_labels(
 ) -> pa.Table:
     """What the similar and the cited documents carry and name."""
     row_nos = np.union1d(similar["row_no"].to_numpy(), cited["row_no"].to_numpy())
-    return pa.concat_tables([label_flags.unpacked(flags, row_nos[row_nos >= 0]), added])
+    stored = label_flags.unpacked(flags, row_nos[row_nos >= 0], label_flags.OF_NEIGHBOURS)
+    return pa.concat_tables([stored, added])
 
 
 def svm_scores(pool: pa.Table, vectors: sparse.csr_array, doc_ids: DocIds, svms: Svms) -> pa.Table:

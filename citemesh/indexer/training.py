@@ -12,11 +12,13 @@ from citemesh.features.inputs import LABELS
 from citemesh.features.own_sql import OwnSql
 from citemesh.features.values import numbered_families
 from citemesh.indexer import details
+from citemesh.indexer.growth import growth_of, history, sources_digest
 from citemesh.indexer.importance import importance
 from citemesh.indexer.model import Indexer
 from citemesh.indexer.pipeline import OUTPUTS, Pipeline, learned_names
 from citemesh.indexer.settings import COUNT_FOLDS, Settings
 from citemesh.indexer.training_run import TrainingRun
+from citemesh.indexer.updating import Update
 from citemesh.learners.stored import StoredValues
 from citemesh.runtime.progress import Progress
 from citemesh.store import sql_files
@@ -33,8 +35,12 @@ def train_indexer(
     settings: Settings,
     folder: Path,
     progress: Progress,
+    earlier: Indexer | None = None,
 ) -> Indexer:
-    """The model's large matrices lie in the work `folder`, so save it before that goes."""
+    """The model's large matrices lie in the work `folder`, so save it before that goes.
+
+    An `earlier` model is updated, if it differs from the one asked for by a few added documents.
+    """
     progress("Reading the vocabulary", 0.0)
     script = sql_files.script("training/training_documents")
     documents = warehouse.arrow(script, [COUNT_FOLDS], selected_documents=doc_ids)
@@ -48,32 +54,36 @@ def train_indexer(
         "training_details": training_details,
         "own_folds": documents.select(["doc_id", "fold", "text_key"]),
     }
-    values = StoredValues(folder)
-    for name, table in given.items():
-        values.hand_on(name, table)
-
     graph, learned = pipeline.graph(own.definitions), {*learned_names(), *given}
     used = needed(graph, [*OUTPUTS, *details.outputs(kinds), "label_terms"], learned)
     if LABELS in used:
         raise FeatureError("a signal reads the labels of the document that it scores; mend it")
     kept = [name for name in used if name in learned]
-    run = TrainingRun(
-        warehouse, values, pipeline.training_graph(own.definitions), learned, settings, progress
-    )
-    run.learn(kept)
-
     definitions = {
         n: sql for n in used if isinstance(sql := graph.get(n), str) and n not in learned
     }
     card = {
         "settings": asdict(settings),
         "pipeline": asdict(pipeline),
-        "importance": importance(values),
         "sql_digest": sql_files.digest(
             {**sql_files.model("statistics", "detail_statistics"), **definitions}
         ),
-        **run.card,
     }
+    if earlier and not own.tables and (growth := growth_of(earlier, card, warehouse, documents)):
+        progress("Adding the new documents to the model", None)
+        parts = Update(warehouse, graph, earlier.parts, growth, settings).changed_parts()
+        parts = {name: _for_new_documents(name, part) for name, part in parts.items()}
+        return Indexer(earlier.card | growth.card, definitions, earlier.parts | parts)
+
+    values = StoredValues(folder)
+    for name, table in given.items():
+        values.hand_on(name, table)
+    run = TrainingRun(
+        warehouse, values, pipeline.training_graph(own.definitions), learned, settings, progress
+    )
+    run.learn(kept)
+    card |= {"importance": importance(values), **run.card}
+    card |= history(sources_digest(warehouse, doc_ids, documents, training_details), count_added=0)
     parts = {name: _for_new_documents(name, values[name]) for name in kept}
     return Indexer(card, definitions, parts | {n: t for n, t in own.tables.items() if n in kept})
 

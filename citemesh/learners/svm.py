@@ -13,11 +13,11 @@ _MAX_DENSE_FEATURES = 1024
 
 @dataclass(frozen=True)
 class SvmSettings:
-    cost: float = 0.8
+    cost: float = 0.6
     passes: int = 3
     min_examples: int = 3
     # A heading keeps its weights above the floor, up to a number that grows with its examples.
-    weight_floor: float = 0.07
+    weight_floor: float = 0.06
     base_weights: int = 2000
     weights_per_example: int = 4
     # Most documents lack a heading, so the bias starts at the negative margin and moves slowly.

@@ -1,8 +1,9 @@
 """Training one linear SVM per heading, with out-of-fold scores at almost no further cost.
 
-A block is a few similar headings. Each has one vector lane per fold, which leaves that fold out,
-and one lane that learns from everything. A block trains only on the documents that are examples
-for one of its headings, so the cost does not grow as documents times headings.
+A block is a few similar headings. Each has one vector lane per fold, which leaves that fold out.
+The model keeps the mean of the lanes, which scores a new document on the scale that the rankers
+learned. A block trains only on the documents that are examples for one of its headings, so the cost
+does not grow as documents times headings.
 """
 
 from collections.abc import Sequence
@@ -28,6 +29,11 @@ class Examples(NamedTuple):
     targets: sparse.csr_array  # Labels by documents: 1 if assigned, -1 if wrong but plausible.
     proposed: sparse.csr_array  # Labels by documents: the pairs that need an out-of-fold score.
     folds: NDArray[np.int8]
+
+
+class Start(NamedTuple):
+    weights: sparse.csr_array  # All labels by features.
+    biases: NDArray[np.float32]
 
 
 class Fitted(NamedTuple):
@@ -59,9 +65,12 @@ def similar_blocks(targets: sparse.csr_array, settings: SvmSettings) -> list[Lab
     return blocks
 
 
-def fit_blocks(examples: Examples, settings: SvmSettings, blocks: Sequence[Labels]) -> Fitted:
-    count_lanes = int(examples.folds.max()) + 2
-    fitted = [_fit_block(examples, settings, labels, count_lanes) for labels in blocks]
+def fit_blocks(
+    examples: Examples, settings: SvmSettings, blocks: Sequence[Labels], start: Start | None = None
+) -> Fitted:
+    """The weights are drawn to the `start`, or else to zero."""
+    count_lanes = int(examples.folds.max()) + 1
+    fitted = [_fit_block(examples, settings, labels, count_lanes, start) for labels in blocks]
     labels, weights, biases, scores = zip(*fitted, strict=True)
     return Fitted(
         np.concatenate(labels),
@@ -72,7 +81,7 @@ def fit_blocks(examples: Examples, settings: SvmSettings, blocks: Sequence[Label
 
 
 def _fit_block(
-    examples: Examples, settings: SvmSettings, labels: Labels, count_lanes: int
+    examples: Examples, settings: SvmSettings, labels: Labels, count_lanes: int, start: Start | None
 ) -> Fitted:
     from citemesh.learners import svm_kernel  # Numba is slow to import, and only this needs it.
 
@@ -101,6 +110,10 @@ def _fit_block(
     schedule = np.concatenate([random.permutation(places) for _ in range(settings.passes)])
     weights = _aligned_zeros(len(used) + 1, lanes.shape[1])
     weights[-1] = settings.bias_prior
+    if start:
+        earlier = start.weights[labels]
+        biases = np.nan_to_num(start.biases[labels], nan=settings.bias_prior)
+        weights[:] = np.vstack([earlier[:, used].T.toarray(), biases]).repeat(count_lanes, axis=1)
     svm_kernel.fit_lanes(
         *block,
         left_out,
@@ -111,7 +124,7 @@ def _fit_block(
         weights,
     )
 
-    final = np.ascontiguousarray(weights[:, count_lanes - 1 :: count_lanes].T)
+    final = svm_kernel.lane_means(weights, count_lanes)
     sizes = np.abs(final[:, :-1])
     floors = np.fromiter(
         map(partial(_floor, settings), sizes, is_positive.sum(axis=0), strict=False), np.float32
@@ -130,6 +143,9 @@ def _fit_block(
     starts = np.searchsorted(owners, range(len(labels) + 1)).astype(np.int32)
     cells = (final[owners, features], used[features].astype(np.int32), starts)
     kept = sparse.csr_array(cells, (len(labels), vectors.shape[1]))
+    if start:  # With the weights of the features that these examples lack.
+        earlier.data[np.isin(earlier.indices, used)] = 0
+        kept += earlier
     return Fitted(labels, kept, final[:, -1].copy(), np.concatenate(held_out))
 
 

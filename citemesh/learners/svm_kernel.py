@@ -94,6 +94,19 @@ def fit_lanes(
 
 
 @compiled
+def lane_means(weights: Floats, count_lanes: int) -> Floats:
+    """Labels by features: the mean of each label's lanes."""
+    means = np.empty((weights.shape[1] // count_lanes, len(weights)), np.float32)
+    for column in range(len(weights)):
+        for label in range(len(means)):
+            total = np.float32(0)
+            for lane in range(np.uint32(count_lanes)):
+                total += weights[column, np.uint32(label * count_lanes) + lane]
+            means[label, column] = total / count_lanes
+    return means
+
+
+@compiled
 def score_lanes(
     starts: Indices,
     columns: Indices,

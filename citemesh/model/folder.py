@@ -79,6 +79,11 @@ def save_model(model: Model, folder: Path) -> None:
             shutil.rmtree(outdated, ignore_errors=True)
 
 
+def read_card(folder: Path) -> dict[str, Any]:
+    with _explained(folder):
+        return _card(folder, folder)
+
+
 def read_model(path: Path) -> Model:
     """Read a model's folder, or the file that `pack_model` made of one."""
     model = _read_either(path)

@@ -72,6 +72,8 @@ def held_out_sentences(card: dict[str, Any]) -> list[str]:
         f"{corpus['count_documents'] - corpus['count_abstracts']:,} of the "
         f"{corpus['count_documents']:,}."
     ]
+    if count := card.get("count_added_documents"):
+        sentences.append(f"Added since that was measured, without a full training: {count:,}.")
     if count := corpus.get("count_reviews"):
         sentences.append(f"Reviewed records among them: {count:,}.")
     if count := corpus.get("count_reviews_left_out"):

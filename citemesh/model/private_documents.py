@@ -52,7 +52,7 @@ def leave_out_private_documents(parts: Path, card: dict[str, Any], changed: Path
                 "train it without that feature, or pack it with --keep-private-documents"
             )
     if card["kind"] == "indexer":
-        left_out = _from_default_model(files, documents, card["settings"]["statistics_documents"])
+        left_out = _from_default_model(files, documents, _uncounted(card))
     else:
         left_out = _from_per_heading_model(files, documents, card["settings"]["min_documents"])
         card = card | {"count_headings": card["count_headings"] - left_out["count_headings"]}
@@ -65,14 +65,19 @@ def leave_out_private_documents(parts: Path, card: dict[str, Any], changed: Path
     trained_on["count_documents_that_evaluate_cannot_recognise"] = len(private)
     return card | {
         "data_fingerprint": None,
+        "sources_digest": None,
         "trained_on": trained_on,
         "left_out": {"count_documents": len(private), **left_out},
     }
 
 
-def _from_default_model(
-    files: _Files, documents: pl.DataFrame, count_counted: int
-) -> dict[str, int]:
+def _uncounted(card: dict[str, Any]) -> slice:
+    """The training documents that no statistic saw."""
+    count_added = card.get("count_added_documents")
+    return slice(card["settings"]["statistics_documents"], -count_added if count_added else None)
+
+
+def _from_default_model(files: _Files, documents: pl.DataFrame, uncounted: slice) -> dict[str, int]:
     vectors = load_matrix(files.source, "neighbour_index").T.tocsr()
     flags = load_matrix(files.source, "label_flags")
     is_private = documents["pmid"].is_null().to_numpy()
@@ -101,7 +106,8 @@ def _from_default_model(
 
     _from_details(files, grouping, lone_features)
 
-    flags.data[flags.indptr[min(count_counted, len(documents))] :] = 0  # No statistic saw these.
+    start, end, _ = uncounted.indices(len(documents))
+    flags.data[flags.indptr[start] : flags.indptr[end]] = 0
     _drop_lone_statistics(files, grouping, documents, vectors, flags)
     return {"count_groups": grouping.groups.shape[0], "count_headings": int(lone_labels.sum())}
 
@@ -175,9 +181,10 @@ def _drop_lone_statistics(
     signals = files.table("label_signals").filter(~is_lone)
     signals = signals.with_columns(pl.when(~is_named_once).then(pl.col(_MATCH_SIGNALS)))
     files.put_table("label_signals", signals)
-    is_unseen = among(flags.sum(axis=0) == 0)  # Its row would tell these from the lone ones.
-    corrections = files.table("label_corrections").filter(~is_lone, ~is_unseen)
-    files.put_table("label_corrections", corrections)
+    if (files.source / "label_corrections.parquet").exists():  # In format 1.
+        is_unseen = among(flags.sum(axis=0) == 0)  # Its row would tell these from the lone ones.
+        corrections = files.table("label_corrections").filter(~is_lone, ~is_unseen)
+        files.put_table("label_corrections", corrections)
     is_one_match = pl.col("share_right").cast(pl.Float64).round(5).is_in(_SHARES_OF_ONE_MATCH)
     is_private_match = is_one_match & among(grouping.is_private @ matched)
     phrases = files.table("phrase_statistics").filter(~is_lone, ~is_named_once, ~is_private_match)

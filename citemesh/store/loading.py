@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from citemesh.readers.batches import Batch, combine
 from citemesh.readers.units import FileRead, Unit
+from citemesh.runtime.progress import Progress
 from citemesh.store import identity, labels, sql_files
 from citemesh.store.database import Database
 from citemesh.store.records import number_words, store_records
@@ -79,6 +80,14 @@ def settle_absent_records(database: Database, paths: Sequence[str], prune: bool)
             _rebuild_documents(database)
             labels.resolve_labels(database, has_new_concepts=False)
     return count
+
+
+def store_statistics(database: Database, progress: Progress, only_if_due: bool) -> None:
+    """What the weighted views would otherwise count afresh for each query."""
+    if not only_if_due or database.value(sql_files.script("load/are_statistics_due")):
+        progress("Counting the words of citation contexts", None)
+        with database.transaction(), database.arguments(stored_statistics=False):
+            database.run("load/store_statistics")
 
 
 def store_batch(database: Database, batch: Batch, files: Sequence[FileRead]) -> None:

@@ -40,6 +40,9 @@ def reading(path: Path, waits: bool = True) -> Iterator[Database]:
             raise missing
         if info.get("sql_digest") != _sql_digest():
             _show_overlay(database, info)
+        elif database.value("select exists (from stored_statistics)"):
+            is_current = database.value("select is_current from statistics_state")
+            database.set_variable("stored_statistics", is_current)
         yield database
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -17,7 +17,12 @@ from citemesh.runtime.progress import Progress, silent
 from citemesh.runtime.tasks import keeping_workers
 from citemesh.store import sql_files, warehouse_file
 from citemesh.store.database import Database
-from citemesh.store.loading import READER_VERSION, load_unit, settle_absent_records
+from citemesh.store.loading import (
+    READER_VERSION,
+    load_unit,
+    settle_absent_records,
+    store_statistics,
+)
 from citemesh.store.tokenising import check_text_where, tokenised
 
 
@@ -41,15 +46,20 @@ def ingest_into(
     progress: Progress = silent,
     text_where: str | None = None,
     prune: bool = False,
+    recount: bool = False,
 ) -> IngestReport:
-    """As `ingest`, into the warehouse at `path`."""
-    if path.exists():
-        with warehouse_file.writing(path) as database:
-            return ingest(database, paths, options, progress, text_where, prune)
-    # No file can be loaded already, so parsing need not wait while the warehouse is made.
-    history = _History(text_where)
-    with _reading(paths, options, progress, history) as units, warehouse_file.writing(path) as made:
-        return _load(made, units, history)
+    """As `ingest`, into the warehouse at `path`, whose stored statistics it keeps up."""
+    with ExitStack() as stack:
+        if path.exists():
+            database = stack.enter_context(warehouse_file.writing(path))
+            report = ingest(database, paths, options, progress, text_where, prune)
+        else:  # No file can be loaded already, so parsing need not wait while it is made.
+            history = _History(text_where)
+            with _reading(paths, options, progress, history) as units:
+                database = stack.enter_context(warehouse_file.writing(path))
+                report = _load(database, units, history)
+        store_statistics(database, progress, only_if_due=not recount)
+    return report
 
 
 def ingest(

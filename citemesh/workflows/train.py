@@ -1,10 +1,12 @@
 """From labelled documents in a warehouse to a model."""
 
+import contextlib
 import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 from citemesh.features.annotators.embeddings import DEFAULT_ENCODER
 from citemesh.features.families import FeatureNames, choose_families
@@ -12,9 +14,9 @@ from citemesh.features.own_sql import OwnSql
 from citemesh.indexer.settings import FAST, Settings
 from citemesh.indexer.work_folder import work_folder
 from citemesh.model.base import Model
-from citemesh.model.folder import check_destination, save_model
+from citemesh.model.folder import check_destination, read_card, read_model, save_model
 from citemesh.per_heading.settings import LearnerSettings
-from citemesh.runtime.errors import InputError, WarehouseError
+from citemesh.runtime.errors import InputError, ModelError, WarehouseError
 from citemesh.runtime.locations import StrPath
 from citemesh.runtime.progress import Progress
 from citemesh.store import sql_files, warehouse_file
@@ -25,6 +27,9 @@ from citemesh.vocabulary.choosing import use_labelled_vocabulary
 from citemesh.vocabulary.language import check_english
 from citemesh.workflows import splits
 from citemesh.workflows.runs import RunRecord
+
+if TYPE_CHECKING:
+    from citemesh.indexer.model import Indexer
 
 MIN_DOCUMENTS = 20
 
@@ -47,6 +52,7 @@ class Recipe:
     candidates: Sequence[StrPath] = ()
     embeddings: StrPath | bool = False
     is_descriptors_only: bool = False
+    is_from_scratch: bool = False
 
     @property
     def is_per_heading(self) -> bool:
@@ -66,7 +72,7 @@ def train(
     with work_folder(near=folder) as work:
         with warehouse_file.reading(warehouse) as database:
             add_reviews(database, work / "reviews")
-            model, record = _fit(database, recipe, work, progress)
+            model, record = _fit(database, recipe, folder, work, progress)
         save_model(model, folder)
         if is_recorded:
             _save_run(record, model, folder)
@@ -74,7 +80,7 @@ def train(
 
 
 def _fit(
-    warehouse: Database, recipe: Recipe, work: Path, progress: Progress
+    warehouse: Database, recipe: Recipe, folder: Path, work: Path, progress: Progress
 ) -> tuple[Model, RunRecord]:
     if recipe.is_fast and (recipe.is_per_heading or recipe.settings):
         raise InputError("--fast is a setting of the default model; leave out one or the other")
@@ -102,14 +108,13 @@ def _fit(
         )
     check_english(warehouse, doc_ids)
     corpus |= count_reviews(warehouse, doc_ids)
-    fit = _fit_per_heading if recipe.is_per_heading else partial(_fit_default, work)
+    fit = _fit_per_heading if recipe.is_per_heading else partial(_fit_default, folder, work)
     model = fit(warehouse, doc_ids, recipe, progress)
     split = recipe.split and splits.parse_split(warehouse, recipe.split, "train")[0]
-    model.card = {
+    model.card |= {
         "trained_at": datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
         **{key: record.facts[key] for key in ("citemesh_version", "run_id", "data_fingerprint")},
         "trained_on": {"where": where, "split": split, **corpus},
-        **model.card,
     }
     return model, record
 
@@ -126,7 +131,12 @@ def _save_run(record: RunRecord, model: Model, folder: Path) -> None:
 
 
 def _fit_default(
-    work: Path, warehouse: Database, doc_ids: DocIds, recipe: Recipe, progress: Progress
+    folder: Path,
+    work: Path,
+    warehouse: Database,
+    doc_ids: DocIds,
+    recipe: Recipe,
+    progress: Progress,
 ) -> Model:
     from citemesh.indexer.pipeline import Pipeline, reserved_names
     from citemesh.indexer.training import train_indexer
@@ -149,9 +159,20 @@ def _fit_default(
         annotators=own.annotators,
         encoder=_encoder(recipe.embeddings or "embeddings" in own.annotators),
     )
-    model = train_indexer(warehouse, doc_ids, pipeline, own, settings, work, progress)
+    earlier = None if recipe.is_from_scratch else _earlier_model(folder, len(doc_ids))
+    model = train_indexer(warehouse, doc_ids, pipeline, own, settings, work, progress, earlier)
     model.card |= {"learner": "default", "features": pipeline.families}
     return model
+
+
+def _earlier_model(folder: Path, count_documents: int) -> Indexer | None:
+    """The one in the folder, if it might only need a few documents added."""
+    from citemesh.indexer.growth import may_have_grown
+
+    with contextlib.suppress(ModelError):
+        if may_have_grown(read_card(folder), count_documents):
+            return cast("Indexer", read_model(folder))
+    return None
 
 
 def _encoder(given: StrPath | bool) -> str | None:

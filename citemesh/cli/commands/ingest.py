@@ -16,7 +16,7 @@ _SHOWN = 5
 
 
 def command(
-    paths: Annotated[list[Path], typer.Argument(help="Files, folders or archives.")],
+    paths: Annotated[list[Path] | None, typer.Argument(help="Files, folders or archives.")] = None,
     warehouse: WarehouseOption = None,
     sheet: SheetOption = None,
     column: ColumnOption = None,
@@ -32,6 +32,10 @@ def command(
         bool,
         typer.Option("--prune", help="Remove the records that your files no longer hold."),
     ] = False,
+    recount: Annotated[
+        bool,
+        typer.Option("--recount", help="Store the statistics that make tf_idf and its kin quick."),
+    ] = False,
 ) -> None:
     """Load articles and vocabularies into the warehouse.
 
@@ -40,12 +44,16 @@ def command(
     """
     from citemesh.cli.warm_up import workers_for
 
+    if not (paths := paths or []) and not recount:
+        raise typer.BadParameter("name the files, folders or archives to load")
     # Loading multiplies no matrices, and idle BLAS threads would spin while the workers start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with workers_for(paths), shown_progress() as progress:
         store = citemesh.open_warehouse(warehouse)
         options = read_options(sheet, column)
-        report = store.ingest(paths, options, progress, text_where=text_where, prune=prune)
+        report = store.ingest(
+            paths, options, progress, text_where=text_where, prune=prune, recount=recount
+        )
     if report.count_absent_records:
         absent = f"{counted(report.count_absent_records, 'record')} that the files no longer hold"
         notice(f"Removed {absent}" if prune else f"Kept {absent}; --prune removes those")

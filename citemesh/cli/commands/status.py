@@ -12,6 +12,9 @@ def command(warehouse: WarehouseOption = None) -> None:
     status = store.status()
     print(store.path, end="\n\n")
     print_table(["holds", "count"], [(name.replace("_", " "), status[name]) for name in status])
+    if store.sql("from stored_statistics anti join statistics_state using (sources)").height:
+        print("\nThe stored statistics are out of date, so tf_idf and its kin count afresh.")
+        print("`citemesh ingest --recount` makes them quick again.")
     vocabularies = store.sql("from vocabularies order by count_documents desc, vocabulary")
     if set(vocabularies["vocabulary"]) - {"MeSH"}:
         print()

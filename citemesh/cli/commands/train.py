@@ -54,6 +54,10 @@ def command(
             help="Learn no major topics, qualifiers, publication types or supplementary concepts.",
         ),
     ] = False,
+    from_scratch: Annotated[
+        bool,
+        typer.Option("--from-scratch", help="Train anew, even if only a few documents are new."),
+    ] = False,
     cited_headings: Annotated[
         bool,
         typer.Option(
@@ -90,6 +94,7 @@ def command(
             headings=heading or (),
             fast=fast,
             descriptors_only=descriptors_only,
+            from_scratch=from_scratch,
             cited_headings=cited_headings,
             vocabulary=vocabulary,
             signals=signals or (),

@@ -11,7 +11,7 @@ from scipy import sparse
 from citemesh.indexer.batches import Sample
 from citemesh.indexer.details import steps
 from citemesh.indexer.details.steps import MAX_CLASSES, PREFIXES
-from citemesh.indexer.settings import HELD_OUT_FOLD
+from citemesh.indexer.settings import HELD_OUT_FOLD, Settings
 from citemesh.indexer.steps import KEYS
 from citemesh.indexer.training_run import TrainingRun
 from citemesh.learners.ranker import Ranker, RankerSettings
@@ -38,17 +38,12 @@ def fit_svms(kind: str, run: TrainingRun) -> None:
     values, prefix = run.values, PREFIXES[kind]
     given = pl.DataFrame(values["training_classes"]).filter(kind=kind)
     count_documents, count_ranked = len(values["own_folds"]), _count_ranked(run)
-    columns = given["label_id"].fill_null(0) * MAX_CLASSES + given["class_id"]
-    cells = (np.ones(len(given), np.int8), (given["row_no"].to_numpy(), columns.to_numpy()))
-    shape = (count_documents, len(values["labels"]) * MAX_CLASSES)
-    values.save(f"{prefix}_flags", sparse.csr_array(cells, shape))
+    values.save(f"{prefix}_flags", class_flags(given, count_documents, len(values["labels"])))
 
     classes = np.arange(len(pl.DataFrame(values["detail_classes"]).filter(kind=kind)))
     blocks = [classes[start : start + _BLOCK_CLASSES] for start in classes[::_BLOCK_CLASSES]]
     tasks = [blocks[number::_COUNT_TASKS] for number in range(min(_COUNT_TASKS, len(blocks)))]
-    # Every document is an example here, so the usual cost would fit their noise.
-    settings = replace(run.settings.svm, cost=0.3, passes=2)
-    work = partial(_fit_blocks, kind, values, settings, count_ranked)
+    work = partial(_fit_blocks, kind, values, svm_settings(run.settings), count_ranked)
     fitted = run.each(work, tasks)
     order = np.argsort(np.concatenate([classes[:0], *(one.labels for one in fitted)]))
     empty = sparse.csr_array((0, len(values["vocabulary"])), dtype=np.float32)
@@ -58,6 +53,29 @@ def fit_svms(kind: str, run: TrainingRun) -> None:
     values.save(f"{prefix}_weights", weights[order].T.tocsr())
     values.save(f"{prefix}_biases", biases[order])
     values.save(f"held_out_{prefix}_margins", scores.reshape(-1, count_ranked)[order].T)
+
+
+def svm_settings(settings: Settings) -> SvmSettings:
+    """Every document is an example here, so the usual cost would fit their noise."""
+    return replace(settings.svm, cost=0.3, passes=2)
+
+
+def class_signs(
+    given: pl.DataFrame, gold: pl.DataFrame, documents: pl.DataFrame, count_classes: int
+) -> np.ndarray:
+    """The first classes by documents: 1 if given, -1 if it could have been."""
+    signs = np.zeros((count_classes, len(documents)), np.int8)
+    signs[:, documents.join(carriers(gold), "doc_id", "semi")["row_no"].to_numpy()] = -1
+    given = given.filter(pl.col("class_id") < count_classes)
+    signs[given["class_id"].to_numpy(), given["row_no"].to_numpy()] = 1
+    return signs
+
+
+def class_flags(given: pl.DataFrame, count_documents: int, count_labels: int) -> sparse.csr_array:
+    """Rows of `training_classes`, as a matrix of documents by label and class."""
+    columns = given["label_id"].fill_null(0) * MAX_CLASSES + given["class_id"]
+    cells = (np.ones(len(given), np.int8), (given["row_no"].to_numpy(), columns.to_numpy()))
+    return sparse.csr_array(cells, (count_documents, count_labels * MAX_CLASSES))
 
 
 def _fit_blocks(
@@ -70,10 +88,7 @@ def _fit_blocks(
     documents = pl.DataFrame(values["own_folds"]).with_row_index("row_no")
     given = pl.DataFrame(values["training_classes"]).filter(kind=kind)
     gold = pl.DataFrame(values["training_details"]).filter(kind=kind)
-    signs = np.zeros((max(map(max, blocks)) + 1, len(documents)), np.int8)
-    signs[:, documents.join(carriers(gold), "doc_id", "semi")["row_no"].to_numpy()] = -1
-    given = given.filter(pl.col("class_id") < len(signs))
-    signs[given["class_id"].to_numpy(), given["row_no"].to_numpy()] = 1
+    signs = class_signs(given, gold, documents, max(map(max, blocks)) + 1)
     proposed = sparse.csr_array(np.ones((len(signs), count_ranked), np.int8))
     folds = documents["fold"].to_numpy()
     examples = Examples(values["training_vectors"], sparse.csr_array(signs), proposed, folds)

@@ -6,4 +6,7 @@ select
     known_values.value > 1 as is_repeated
 from known_values
 inner join families using (family_no)
-where families.name in ('stems', 'matched_descriptors') and known_values.idf > 4;
+where
+    families.name in ('stems', 'matched_descriptors')
+    and known_values.is_shared
+    and known_values.idf > 4;

@@ -8,7 +8,7 @@ with weighted as not materialized (
         column_no,
         sign(value) * ln(1 + abs(value)) * idf as tf_idf
     from known_values
-    where column_no is not null
+    where idf is not null
 ),
 
 family_lengths as (
@@ -36,4 +36,5 @@ select
     weighted.column_no,
     (weighted.tf_idf * scales.scale)::float as value
 from weighted
-inner join scales using (doc_id, family_no);
+inner join scales using (doc_id, family_no)
+where weighted.column_no is not null;

@@ -1,9 +1,5 @@
 -- Aljaber et al. (2011), section 4.2. No label is used.
 create or replace view section_weights as
-with everything as ( -- noqa: ST03
-    select doc_id from documents
-)
-
 select
     published.section,
     case
@@ -16,7 +12,7 @@ select
     end as weight,
     published.weight as published_weight
 from published_section_weights as published
-left join citation_term_profile('everything') as measured using (section)
+left join corpus_term_profile as measured using (section)
 cross join current_citation_settings as settings;
 
 comment on view section_weights is

@@ -1,0 +1,91 @@
+"""Whether a training differs from an earlier one only by a few added documents."""
+
+import json
+from typing import Any, NamedTuple
+
+import polars as pl
+import pyarrow as pa
+
+from citemesh.indexer.model import Indexer
+from citemesh.store import sql_files
+from citemesh.store.database import Database
+from citemesh.store.selection import DocIds
+
+MIN_DOCUMENTS = 1000  # Fewer are trained on anew in seconds.
+_MOST_ADDED, _MOST_ADDED_SHARE = 10_000, 0.1  # Since the last full training.
+
+
+class Growth(NamedTuple):
+    documents: pa.Table  # `training_documents`: the earlier ones, and then those added.
+    counted: pa.Table  # Those of them that statistics count.
+    details: pa.Table  # Their `training_details`.
+    card: dict[str, Any]
+
+
+def history(digest: str, count_added: int) -> dict[str, Any]:
+    """The card's entries for this."""
+    return {"sources_digest": digest, "count_added_documents": count_added}
+
+
+def may_have_grown(card: dict[str, Any], count_documents: int) -> bool:
+    """By the card alone, so that no model is read in vain."""
+    if (
+        not card.get("sources_digest")
+        or card["pipeline"]["annotators"]
+        or card["pipeline"]["encoder"]
+    ):
+        return False
+    count_earlier = card["trained_on"]["count_documents"]
+    count_first = count_earlier - card["count_added_documents"]
+    most = count_first + min(_MOST_ADDED, _MOST_ADDED_SHARE * count_first)
+    return bool(count_first >= MIN_DOCUMENTS and count_earlier < count_documents <= most)
+
+
+def growth_of(
+    earlier: Indexer, card: dict[str, Any], warehouse: Database, selected: pa.Table
+) -> Growth | None:
+    """None if the `card`, the vocabulary or any earlier document is not as it was."""
+    if any(earlier.card[key] != value for key, value in json.loads(json.dumps(card)).items()):
+        return None
+    order = earlier.training_documents.select("doc_id", place="row_no")
+    documents = (
+        pl.DataFrame(selected)
+        .join(order, "doc_id", "left")
+        .sort("place", "row_no", nulls_last=True)
+        .with_columns(row_no=pl.int_range(pl.len(), dtype=pl.Int32), fold=pl.lit(0, pl.Int8))
+    )
+    known = documents.drop_nulls("place").drop("place")
+    documents, doc_ids = documents.drop("place"), documents["doc_id"].to_numpy()
+    script = sql_files.script("training/data_fingerprint")
+    fingerprint = warehouse.value(script, selected_documents=known["doc_id"].to_numpy())
+    if fingerprint != earlier.card["data_fingerprint"]:
+        return None
+
+    settings, count_first = card["settings"], len(known) - earlier.card["count_added_documents"]
+    is_left_out = pl.col("row_no").is_between(settings["statistics_documents"], count_first - 1)
+    counted = documents.filter(~is_left_out)
+    detailed = counted["doc_id"].head(0 if settings["descriptors_only"] else len(counted))
+    script = sql_files.script("evaluation/selected_details")
+    details = warehouse.frame(script, selected_documents=detailed.to_numpy())
+    known_details = details.join(known, "doc_id", "semi")
+    if sources_digest(warehouse, doc_ids, known, known_details) != earlier.card["sources_digest"]:
+        return None
+    digest = sources_digest(warehouse, doc_ids, documents, details)
+    entries = history(digest, len(documents) - count_first)
+    return Growth(documents.to_arrow(), counted.to_arrow(), details.to_arrow(), entries)
+
+
+def sources_digest(
+    warehouse: Database,
+    doc_ids: DocIds,
+    documents: pa.Table | pl.DataFrame,
+    details: pa.Table | pl.DataFrame,
+) -> str:
+    """Of what `data_fingerprint` leaves out. Another polars may differ, which costs only time."""
+    tables = [
+        pl.DataFrame(documents).drop("row_no", "fold"),
+        pl.DataFrame(details),
+        warehouse.frame(sql_files.model("inputs")["descriptors"], selected_documents=doc_ids),
+        warehouse.frame(sql_files.script("training/thesaurus_sizes")),
+    ]
+    return "".join(f"{table.hash_rows().sum():016x}" for table in tables)

@@ -1,0 +1,196 @@
+"""Teaching a trained model a few more documents, at a cost that goes by their number.
+
+They join the neighbours, and the statistics of labels are counted again. SVMs are fitted further
+from where they stood. All else stays, such as the rankers and their cut-offs.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+from scipy import sparse
+
+from citemesh.features.inputs import in_warehouse
+from citemesh.indexer import label_flags
+from citemesh.indexer.details import fitting as details
+from citemesh.indexer.details.steps import PREFIXES
+from citemesh.indexer.fitting import example_targets, neighbours_labels
+from citemesh.indexer.growth import Growth
+from citemesh.indexer.settings import COUNT_FOLDS, Settings
+from citemesh.learners.neighbours import nearest, thinned
+from citemesh.learners.svm import SvmSettings
+from citemesh.learners.svm_fitting import Examples, Start, fit_blocks, similar_blocks
+from citemesh.runtime.tasks import run_tasks
+from citemesh.store import sql_files
+from citemesh.store.batches import batch_slices, count_batch_threads, document_sizes
+from citemesh.store.database import Database
+from citemesh.store.graph import Graph
+from citemesh.store.handle import WarehouseHandle
+from citemesh.store.sealed import SealedDatabase
+from citemesh.store.selection import DocIds
+
+_LEAST_GROWTH = 0.01  # Of a label's examples, for its SVM to be fitted further.
+# For each added document, so many earlier ones keep the SVMs from forgetting.
+_NEAR_REPLAYED, _RANDOM_REPLAYED = 5, 2
+_RECOUNTED = (
+    *("fold_sizes", "label_signals", "label_pairs", "journal_priors"),
+    *("qualifier_counts", "qualifiable_counts"),
+)
+
+
+class Update:
+    def __init__(
+        self,
+        warehouse: Database,
+        graph: Graph,
+        earlier: Mapping[str, Any],
+        growth: Growth,
+        settings: Settings,
+    ) -> None:
+        self._warehouse, self._graph = warehouse, {**graph, **sql_files.model("updating")}
+        self._earlier, self._growth, self._settings = earlier, growth, settings
+        self._added = np.arange(len(earlier["training_documents"]), len(growth.documents))
+        self._parts: dict[str, Any] = {"training_documents": growth.documents}
+
+    def changed_parts(self) -> dict[str, Any]:
+        features, pairs = self._of(self._added, "feature_values", "training_pairs")
+        flags = label_flags.matrix(pl.DataFrame(pairs), self._added, len(self._earlier["labels"]))
+        self._parts["label_flags"] = sparse.vstack([self._earlier["label_flags"], flags], "csr")
+        with self._counting(features) as counts:
+            self._parts["vocabulary"] = counts.get("extended_vocabulary")
+            self._parts |= {name: counts.get(name) for name in _RECOUNTED if name in self._earlier}
+            classes = (
+                counts.frame("training_classes") if "detail_classes" in self._earlier else None
+            )
+
+        (vectors,) = self._of(self._added, "vector_matrix")
+        index = _lengthened(self._earlier["neighbour_index"], vectors.shape[1])
+        rows = self._replayed(vectors, index)
+        index = sparse.hstack([index, vectors.T.tocsr()], "csr")
+        self._parts["neighbour_index"] = thinned(index, self._settings.max_postings)
+
+        vectors = sparse.vstack([*self._of(rows, "vector_matrix"), vectors], "csr")
+        rows = np.append(rows, self._added)
+        self._fit_headings(vectors, rows)
+        for kind, prefix in PREFIXES.items():
+            if classes is not None and f"{prefix}_biases" in self._earlier:
+                self._fit_details(kind, classes.filter(kind=kind), vectors, rows)
+        return self._parts
+
+    def _counting(self, added_features: pa.Table) -> SealedDatabase:
+        """Counts only the fold of new documents, as no ranker learns here."""
+        counted = self._growth.counted
+        rows = counted["row_no"].to_numpy()
+        pairs = label_flags.unpacked(self._parts["label_flags"], rows, label_flags.ALL)
+        given = {name: part for name, part in self._earlier.items() if name not in _RECOUNTED}
+        given |= {
+            "earlier_vocabulary": given.pop("vocabulary"),
+            "feature_values": added_features,
+            "training_documents": counted,
+            "training_details": self._growth.details,
+            "training_pairs": pairs,
+            "training_labels": pl.DataFrame(pairs).filter("is_assigned").with_columns(fold=0),
+            "visible_folds": pl.DataFrame({"fold": COUNT_FOLDS, "seen_fold": 0}).cast(pl.Int8),
+        }
+        return SealedDatabase(self._graph, given)
+
+    def _replayed(self, vectors: sparse.csr_array, index: sparse.csr_array) -> np.ndarray:
+        """Rows of earlier documents, with all the examples of labels that get their first SVM."""
+        queries = thinned(vectors, self._settings.max_search_features)
+        is_first = self._is_grown() & np.isnan(self._earlier["svm_biases"])
+        assigned = label_flags.having(self._earlier["label_flags"], "is_assigned")
+        rows = [
+            nearest(queries, index, _NEAR_REPLAYED).col,
+            assigned[:, is_first].tocoo().row,
+            np.arange(_RANDOM_REPLAYED * len(self._added)),  # Their order is as good as random.
+        ]
+        return np.unique(np.concatenate(rows))
+
+    def _is_grown(self) -> np.ndarray:
+        """For each label."""
+        assigned = label_flags.having(self._parts["label_flags"], "is_assigned")
+        counts, added = assigned.sum(axis=0), assigned[self._added].sum(axis=0)
+        return (added >= _LEAST_GROWTH * counts) & (counts >= self._settings.svm.min_examples)
+
+    def _fit_headings(self, vectors: sparse.csr_array, rows: np.ndarray) -> None:
+        settings, flags = self._settings, self._parts["label_flags"]
+        queries, index = (
+            thinned(vectors, settings.max_search_features),
+            self._parts["neighbour_index"],
+        )
+        suggested = neighbours_labels(queries, index, flags, settings.count_neighbours)
+        targets = example_targets(flags[rows], suggested).multiply(self._is_grown())
+        self._fit("svm", vectors, targets.T.tocsr(), settings.svm)
+
+    def _fit_details(
+        self, kind: str, classes: pl.DataFrame, vectors: sparse.csr_array, rows: np.ndarray
+    ) -> None:
+        prefix, documents = PREFIXES[kind], pl.DataFrame(self._growth.documents)
+        flags = details.class_flags(classes, *self._parts["label_flags"].shape)
+        self._parts[f"{prefix}_flags"] = flags
+        gold = pl.DataFrame(self._growth.details).filter(kind=kind)
+        count = len(self._earlier[f"{prefix}_biases"])
+        signs = details.class_signs(classes, gold, documents.select("doc_id", "row_no"), count)
+        settings = details.svm_settings(self._settings)
+        self._fit(prefix, vectors, sparse.csr_array(signs[:, rows]), settings)
+
+    def _fit(
+        self,
+        prefix: str,
+        vectors: sparse.csr_array,
+        targets: sparse.csr_array,
+        settings: SvmSettings,
+    ) -> None:
+        """The SVMs that have a positive example among the `targets`."""
+        weights = _lengthened(self._earlier[f"{prefix}_weights"], vectors.shape[1])
+        biases = self._earlier[f"{prefix}_biases"].copy()
+        settings = replace(settings, min_examples=1)
+        targets.eliminate_zeros()
+        if blocks := similar_blocks(targets, settings):
+            folds = (np.arange(vectors.shape[0]) % COUNT_FOLDS).astype(np.int8)
+            examples = Examples(vectors, targets, sparse.csr_array(targets.shape), folds)
+            start = Start(weights.T.tocsr(), biases)
+            fitted = fit_blocks(examples, settings, blocks, start)
+            places = np.arange(len(biases))
+            places[fitted.labels] = len(biases) + np.arange(len(fitted.labels))
+            weights = sparse.vstack([start.weights, fitted.weights], "csr")[places].T.tocsr()
+            biases[fitted.labels] = fitted.biases
+        self._parts |= {f"{prefix}_weights": weights, f"{prefix}_biases": biases}
+
+    def _of(self, rows: np.ndarray, *names: str) -> list[Any]:
+        """These tables or matrices of some training documents."""
+        doc_ids, count_threads = (
+            self._growth.documents["doc_id"].to_numpy()[rows],
+            count_batch_threads(),
+        )
+        sizes = document_sizes(self._warehouse, doc_ids)["count_words"].to_numpy()
+        tasks = [doc_ids[cut] for cut in batch_slices(sizes, count_threads)]
+        parts = {**self._earlier, **self._parts}
+        with SealedDatabase(self._graph, parts, is_for_batches=True) as sealed:
+            work = partial(_of_batch, sealed, WarehouseHandle(self._warehouse), names)
+            batches = [*run_tasks(work, tasks, count_threads, kind="background")]
+        return [
+            pa.concat_tables(pieces)
+            if isinstance(pieces[0], pa.Table)
+            else sparse.vstack(pieces, "csr")
+            for pieces in zip(*batches, strict=True)
+        ]
+
+
+def _of_batch(
+    sealed: SealedDatabase, handle: WarehouseHandle, names: tuple[str, ...], doc_ids: DocIds
+) -> list[Any]:
+    with (
+        handle.opened() as warehouse,
+        sealed.batch(in_warehouse(warehouse, doc_ids).values) as batch,
+    ):
+        return [batch.get(name) for name in names]
+
+
+def _lengthened(matrix: sparse.csr_array, count_rows: int) -> sparse.csr_array:
+    starts = np.pad(matrix.indptr, (0, count_rows - matrix.shape[0]), "edge")
+    return sparse.csr_array((matrix.data, matrix.indices, starts), (count_rows, matrix.shape[1]))
