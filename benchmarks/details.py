@@ -1,6 +1,7 @@
 """The benchmark "Modern", and what MEDLINE records have besides headings, there and in "1970s"."""
 
 import re
+import shutil
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
@@ -75,6 +76,13 @@ def _costs(folder: Path) -> Iterator[list[str]]:
             run_citemesh(folder, "predict", "texts.jsonl", "-o", f"{name}.jsonl", *model),
         ]
         yield [f"`{options[0]}`" if options else "Default", *(f"{r.seconds:.1f}" for r in runs)]
+    # Only its time counts, so this copy may see test documents.
+    added = f"select doc_id from documents where {TEST_MODERN} order by doc_id limit 200"
+    grown = f"({TRAIN_MODERN}) or doc_id in ({added})"
+    copy = shutil.copytree(folder / "models" / "default", folder / "models" / "grown")
+    run = run_citemesh(folder, "train", "--where", grown, "--model", copy)
+    assert citemesh.load_model(copy).card["count_added_documents"] == 200
+    yield ["Default, trained again with 200 more documents", f"{run.seconds:.1f}", ""]
 
 
 def _by_dictionary(

@@ -28,6 +28,7 @@ CITED = """
     select cited_id from citations where cited_id is not null
     group by cited_id order by count(*) desc, cited_id
 """
+CONTEXTS = "from citation_contexts where cited_id = ?"
 BEST = "citations + Joint dictionary (syn)"
 FINDINGS = {
     "Labelled documents with a context": ("corpus", "Targets", "Count", ",.0f"),
@@ -62,10 +63,10 @@ def publish_findings(path):
     harness.publish("results.md", "findings", ["", "Measured", "Published"], rows)
 
 
-def seconds_for_contexts(warehouse, doc_id):
+def seconds_for(warehouse, query, *parameters):
     """Opening the warehouse is included."""
     started = time.perf_counter()
-    warehouse.sql("from citation_contexts where cited_id = ?", [doc_id])
+    warehouse.sql(query, parameters)
     return time.perf_counter() - started
 
 
@@ -86,7 +87,8 @@ def main():
         warehouse = citemesh.open_warehouse(path)
         cited = warehouse.sql(CITED)["cited_id"]
         sample = cited.gather_every(len(cited) // 40 + 1)
-        times = [seconds_for_contexts(warehouse, doc_id) for doc_id in sample]
+        times = [seconds_for(warehouse, CONTEXTS, doc_id) for doc_id in sample]
+        recount = harness.timed(*ingest, "--recount")
         rows = [
             (
                 f"pubmed_parser: metadata, paragraphs and references of {count:,} articles "
@@ -101,7 +103,13 @@ def main():
             ),
             ("Contexts of one document, median", f"{statistics.median(times):.2f} s", ""),
             ("Contexts of the most cited document", f"{times[0]:.2f} s", ""),
+            ("`ingest --recount`", f"{recount.seconds:.1f} s", f"{recount.peak_megabytes:,.0f} MB"),
+            ("`section_weights`", f"{seconds_for(warehouse, 'from section_weights'):.2f} s", ""),
         ]
+        for view in ("citation_tf", "weighted_tf", "tf_idf"):
+            query = f"from {view} where doc_id = ?"
+            median = statistics.median(seconds_for(warehouse, query, one) for one in sample[::4])
+            rows.append((f"`{view}` of one document, median", f"{median:.2f} s", ""))
         if not arguments.no_experiment:
             run = harness.timed(
                 *harness.CITEMESH, "experiment", "citation-contexts", "--warehouse", path

@@ -1,27 +1,34 @@
-"""Kill ingests and trainings at random moments, and check what each leaves behind.
+"""Kill ingests, migrations, trainings and reviews at random moments, and check what is left.
 
 A trial fails by raising AssertionError. Most moments are uniform over the command's duration; the
 rest are aimed at the few milliseconds in which the warehouse is made or the model is saved.
 """
 
 import contextlib
+import multiprocessing
 import random
 import re
 import shutil
 import subprocess
-import sys
+import tarfile
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing.connection import Connection
 from pathlib import Path
 
 import citemesh
 from benchmarks import harness
+from citemesh.api.reviews import open_reviews
 from citemesh.store import warehouse_file
 
 _PUBLIC = ("documents", "paragraphs", "tokens", "headings", "citations", "concept_terms")
+# Statistics are stored after the files, and count only while they are current.
+_TABLES = "select table_name from duckdb_tables() where table_name not like 'stored%' order by all"
 _TEXT = "Aspirin after myocardial infarction in women with diabetes and asthma"
+_OLD_FORMAT = harness.ROOT / "tests" / "specimens" / "warehouse-1-model-1.txz"
 
 
 def kill(
@@ -48,7 +55,7 @@ def kill(
 def fingerprint(path: Path) -> list[object]:
     """Each table's size and each public relation's checksum; empty if nothing is loaded."""
     with contextlib.suppress(warehouse_file.NoWarehouseError), warehouse_file.reading(path) as held:
-        tables = held.rows("select table_name from duckdb_tables() order by table_name")
+        tables = held.rows(_TABLES)
         if held.value("select count(*) from loads"):
             return [
                 *(held.value("select count(*) from query_table(?)", table) for table in tables),
@@ -87,7 +94,71 @@ def ingest_trials(folder: Path, files: Sequence[Path], count: int, seed: int) ->
             citemesh.open_warehouse(path).ingest(files)
             assert fingerprint(path) == states[-1], "the second run did not finish the job"
             outcomes[f"{states.index(state)} of {len(files)} inputs"] += 1
-            print(f"ingest: {dict(outcomes)}", file=sys.stderr)
+    return outcomes
+
+
+def migration_trials(folder: Path, file: Path, count: int, seed: int) -> Counter[str]:
+    rng, outcomes = random.Random(seed), Counter[str]()
+    with tarfile.open(_OLD_FORMAT) as archive:
+        archive.extract("citemesh.duckdb", folder, filter="data")
+    old, reference = folder / "citemesh.duckdb", folder / "reference.duckdb"
+    states = {"the old format": fingerprint(old)}
+    citemesh.open_warehouse(shutil.copy(old, reference)).ingest([])
+    states["migrated"] = fingerprint(reference)
+    command = ["ingest", file, "--warehouse"]
+    seconds = harness.timed(*harness.CITEMESH, *command, shutil.copy(old, reference)).seconds
+    states["migrated and loaded"] = fingerprint(reference)
+    while outcomes.total() < count:
+        with tempfile.TemporaryDirectory(dir=folder) as place:
+            path = Path(shutil.copy(old, place))
+            if kill([*command, path], rng.uniform(0, seconds)):
+                found = fingerprint(path)
+                left = [name for name, state in states.items() if state == found]
+                assert left, "the warehouse is between two formats"
+                citemesh.open_warehouse(path).ingest(file)
+                assert fingerprint(path) == states["migrated and loaded"]
+                outcomes[left[0]] += 1
+    return outcomes
+
+
+def _review_without_end(warehouse: Path, batch: int, confirmations: Connection) -> None:
+    """Each step accepts, or rejects, all the record's headings, by whether its version is even."""
+    reviews = open_reviews(warehouse)
+    record = reviews.record(batch, 1)
+    while True:
+        status = "accepted" if record["version"] % 2 else "rejected"
+        changes = [{"ui": heading["ui"], "status": status} for heading in record["headings"]]
+        record = reviews.decide(batch, 1, record["version"], changes)
+        confirmations.send(record["version"])
+
+
+def review_trials(warehouse: Path, model: Path, count: int, seed: int) -> Counter[str]:
+    rng, outcomes = random.Random(seed), Counter[str]()
+    reviews, trained = open_reviews(warehouse), citemesh.load_model(model)
+    (text := warehouse.with_name("text.txt")).write_text(_TEXT, "utf-8")
+    batch = reviews.create_batch(text, trained)["id"]
+    reviews.index_batch(batch, trained)
+    processes = multiprocessing.get_context("forkserver")
+    processes.set_forkserver_preload(["citemesh.api.reviews"])
+    for _ in range(count):
+        heard, told = processes.Pipe(duplex=False)
+        reviewer = processes.Process(target=_review_without_end, args=(warehouse, batch, told))
+        reviewer.start()
+        told.close()
+        confirmed = heard.recv()
+        time.sleep(rng.uniform(0, 0.03))
+        reviewer.kill()
+        reviewer.join()
+        with heard, contextlib.suppress(EOFError):
+            while True:
+                confirmed = heard.recv()
+        record = reviews.record(batch, 1)
+        assert record["version"] - confirmed in (0, 1), "a confirmed decision was lost"
+        status = "rejected" if record["version"] % 2 else "accepted"
+        assert {heading["status"] for heading in record["headings"]} == {status}, "half a step"
+        outcomes[
+            "one step more" if record["version"] > confirmed else "all that was confirmed"
+        ] += 1
     return outcomes
 
 
@@ -117,31 +188,42 @@ def training_trials(
             assert citemesh.load_model(model).predict(_TEXT) == new
             assert len(list(model.glob("parts-*"))) == 1, "a half-written model was not removed"
             outcomes["the old model" if left == old else "the new model"] += 1
-            print(f"train: {dict(outcomes)}", file=sys.stderr)
     return outcomes
 
 
 def main() -> None:
     parser = harness.parser(__doc__)
-    parser.add_argument("--ingests", type=int, default=50)
-    parser.add_argument("--trainings", type=int, default=10)
+    for name, count in {"ingests": 200, "migrations": 150, "trainings": 50, "reviews": 600}.items():
+        parser.add_argument(f"--{name}", type=int, default=count)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    names = ("abstracts/topics-2014.xml.gz", "formats/pubmed-xml", "abstracts/broad.xml.gz")
-    files = [options.data / name for name in names]
-    with tempfile.TemporaryDirectory() as place:
-        folder = Path(place)
-        ingests = ingest_trials(folder, files, options.ingests, options.seed)
-        store = citemesh.open_warehouse(folder / "reference.duckdb")
-        old_model = store.train("pmid % 40 = 1").path
-        trainings = training_trials(
-            folder, store.path, old_model, "pmid % 40 = 2", options.trainings, options.seed
-        )
+    names = ("pubmed4.xml", "medsamp2014.xml.gz", "pubmedsample18n0001.xml.gz")
+    files, seed = [options.data / "formats" / "pubmed-xml" / name for name in names], options.seed
+    with tempfile.TemporaryDirectory() as place, ProcessPoolExecutor(2) as pool:
+        folders = [Path(tempfile.mkdtemp(dir=place)) for _ in range(3)]
+        store = citemesh.open_warehouse(folders[0] / "citemesh.duckdb")
+        store.ingest(files)
+        old = store.train("pmid % 4 = 1").path
+        trials = {
+            "`ingest`": (ingest_trials, folders[1], files, options.ingests),
+            "`ingest` that migrates": (migration_trials, folders[2], files[0], options.migrations),
+            "`train`": (
+                training_trials,
+                folders[0],
+                store.path,
+                old,
+                "pmid % 4 = 2",
+                options.trainings,
+            ),
+        }
+        running = {name: pool.submit(*trial, seed) for name, trial in trials.items()}
+        outcomes = {name: future.result() for name, future in running.items()}
+        outcomes["Reviewing"] = review_trials(store.path, old, options.reviews, seed)
     rows = [
-        (f"`{name}`", left.total(), "; ".join(f"{key}: {left[key]}" for key in sorted(left)))
-        for name, left in (("ingest", ingests), ("train", trainings))
+        (name, left.total(), "; ".join(f"{key}: {left[key]}" for key in sorted(left)))
+        for name, left in outcomes.items()
     ]
-    harness.publish("results.md", "kills", ("Command", "Kills", "What was left, whole"), rows)
+    harness.publish("results.md", "kills", ("Job", "Kills", "What was left, whole"), rows)
 
 
 if __name__ == "__main__":

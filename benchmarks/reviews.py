@@ -5,21 +5,21 @@ As a control, the model is also given as many corrected records on other subject
 """
 
 import json
+import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
 import citemesh
 from benchmarks.harness import parser, publish, with_interval
 from citemesh.api.reviews import Reviews, open_reviews
+from citemesh.indexer import growth
 from citemesh.scoring.significance import paired_bootstrap
 
 SUBJECT = "D003715"  # Dengue.
 COUNT_BASE, COUNT_REVIEWED = 2000, 200
-HEADER = ["Reviewed records", "Test documents", "Micro-F", "Change (95% interval)"]
+HEADER = ["Reviewed records", "Training", "Micro-F", "Change (95% interval)"]
 
 # One copy of each text, in an order as good as random.
 _RECORDS = """
@@ -73,25 +73,25 @@ def rows(
     reviews, test_file = open_reviews(warehouse.path), written(folder / "test.jsonl", test)
     first = warehouse.train(model=folder / "base", fast=True)
     before = first.evaluate(test_file)
-    yield ["None", len(test), f"{before.metrics.overall['micro_f']:.3f}", ""]
+    yield ["None", "", f"{before.metrics.overall['micro_f']:.3f}", ""]
     for name, records in reviewed.items():
         batch = correct(reviews, first, folder / "batch.jsonl", records)
-        model = warehouse.train(model=folder / "retrained", fast=True)
-        assert model.card["trained_on"]["count_reviews"] == len(records)
+        for how, from_scratch in {"Added to the model": False, "`--from-scratch`": True}.items():
+            shutil.rmtree(folder / "again", ignore_errors=True)
+            again = shutil.copytree(first.path, folder / "again")
+            model = warehouse.train(model=again, fast=True, from_scratch=from_scratch)
+            assert model.card["trained_on"]["count_reviews"] == len(records)
+            assert model.card["count_added_documents"] == (0 if from_scratch else len(records))
+            sides = (
+                e.candidates.filter("is_suggested") for e in (before, model.evaluate(test_file))
+            )
+            change = paired_bootstrap(before.gold, *sides)
+            yield [f"{len(records)} {name}", how, f"{change.second:.3f}", with_interval(change, 3)]
         reviews.delete_batch(batch)
-        sides = (
-            e.candidates.filter(pl.col("is_suggested")) for e in (before, model.evaluate(test_file))
-        )
-        change = paired_bootstrap(before.gold, *sides)
-        yield [
-            f"{len(records)} {name}",
-            len(test),
-            f"{change.second:.3f}",
-            with_interval(change, 3),
-        ]
 
 
 def main(data: Path, folder: Path) -> None:
+    growth.MIN_DOCUMENTS = COUNT_BASE  # So small a model is otherwise always trained anew.
     broad = labelled(folder / "broad.duckdb", data / "abstracts" / "broad.xml.gz")
     more = labelled(folder / "more.duckdb", data / "more" / "records.xml.gz")
     others = [record for record in broad if SUBJECT not in record["mesh"]]

@@ -76,6 +76,10 @@ def test_the_default_model_keeps_only_what_several_share(grants, cli, tmp_path):
     whole = contents(tmp_path / "whole.zip")[0]
     for name in ("label_signals", "label_pairs", "cue_statistics", "journal_priors"):
         assert humans in whole[name]["label_id"] and humans not in tables[name]["label_id"]
+    for name, number in {"vocabulary": "column_no", "related_stems": "term_no"}.items():
+        kept = tables[name]  # No gap shows where a private word stood.
+        assert kept[number].sort().to_list() == [*range(len(kept.drop_nulls()))]
+        assert len(kept) < len(whole[name])
     groups = tables["training_documents"].filter(pl.col("pmid").is_null())
     assert len(groups) > 10 and groups["title"].str.starts_with("A group of").all()
     explained = cli("predict --model mine.zip --explain --text 'Asthma and wheeze in mice'")

@@ -32,7 +32,7 @@ def earlier(trained, warehouse, monkeypatch):
 
 
 def suggested(model, text):
-    return {heading["ui"] for heading in model.predict(text)}
+    return {heading["ui"] for heading in model.predict(text)[0]["headings"]}
 
 
 def test_a_few_documents_teach_a_new_heading_and_nothing_is_forgotten(

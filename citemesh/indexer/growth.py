@@ -7,11 +7,13 @@ import polars as pl
 import pyarrow as pa
 
 from citemesh.indexer.model import Indexer
+from citemesh.runtime.resources import memory_bytes
 from citemesh.store import sql_files
 from citemesh.store.database import Database
 from citemesh.store.selection import DocIds
 
-MIN_DOCUMENTS = 1000  # Fewer are trained on anew in seconds.
+MIN_DOCUMENTS = 10_000  # With fewer, a full training is quick enough, and it learns more.
+_COPIES = 3  # Of the model, that an update holds in memory.
 _MOST_ADDED, _MOST_ADDED_SHARE = 10_000, 0.1  # Since the last full training.
 
 
@@ -34,6 +36,8 @@ def may_have_grown(card: dict[str, Any], count_documents: int) -> bool:
         or card["pipeline"]["annotators"]
         or card["pipeline"]["encoder"]
     ):
+        return False
+    if _COPIES * sum(card["files"].values()) > memory_bytes():
         return False
     count_earlier = card["trained_on"]["count_documents"]
     count_first = count_earlier - card["count_added_documents"]

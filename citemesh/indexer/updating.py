@@ -148,17 +148,18 @@ class Update:
         """The SVMs that have a positive example among the `targets`."""
         weights = _lengthened(self._earlier[f"{prefix}_weights"], vectors.shape[1])
         biases = self._earlier[f"{prefix}_biases"].copy()
-        settings = replace(settings, min_examples=1)
-        targets.eliminate_zeros()
-        if blocks := similar_blocks(targets, settings):
+        if len(labels := np.flatnonzero((targets > 0).sum(axis=1))):
+            targets, settings = targets[labels], replace(settings, min_examples=1)
+            targets.eliminate_zeros()
             folds = (np.arange(vectors.shape[0]) % COUNT_FOLDS).astype(np.int8)
             examples = Examples(vectors, targets, sparse.csr_array(targets.shape), folds)
-            start = Start(weights.T.tocsr(), biases)
-            fitted = fit_blocks(examples, settings, blocks, start)
-            places = np.arange(len(biases))
-            places[fitted.labels] = len(biases) + np.arange(len(fitted.labels))
-            weights = sparse.vstack([start.weights, fitted.weights], "csr")[places].T.tocsr()
-            biases[fitted.labels] = fitted.biases
+            start = Start(weights[:, labels].T.tocsr(), biases[labels])
+            fitted = fit_blocks(examples, settings, similar_blocks(targets, settings), start)
+            labels = labels[fitted.labels]
+            change = (fitted.weights - start.weights[fitted.labels]).tocoo()
+            places = (change.col, labels.astype(np.int32)[change.row])
+            weights = weights + sparse.csr_array((change.data, places), weights.shape)
+            biases[labels] = fitted.biases
         self._parts |= {f"{prefix}_weights": weights, f"{prefix}_biases": biases}
 
     def _of(self, rows: np.ndarray, *names: str) -> list[Any]:

@@ -32,7 +32,7 @@ class Examples(NamedTuple):
 
 
 class Start(NamedTuple):
-    weights: sparse.csr_array  # All labels by features.
+    weights: sparse.csr_array  # Labels by features.
     biases: NDArray[np.float32]
 
 

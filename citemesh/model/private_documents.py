@@ -31,7 +31,8 @@ class _Files:
     changed: Path
 
     def table(self, name: str) -> pl.DataFrame:
-        return pl.read_parquet(self.source / f"{name}.parquet", glob=False)
+        folder = self.changed if (self.changed / f"{name}.parquet").exists() else self.source
+        return pl.read_parquet(folder / f"{name}.parquet", glob=False)
 
     def put_table(self, name: str, table: pl.DataFrame) -> None:
         (self.changed / name).parent.mkdir(exist_ok=True)
@@ -83,8 +84,9 @@ def _from_default_model(files: _Files, documents: pl.DataFrame, uncounted: slice
     is_private = documents["pmid"].is_null().to_numpy()
     grouping = Grouping.of(vectors, documents["text_key"].to_numpy(), is_private)
 
+    lone_features = grouping.lone_columns(vectors)
     index = sparse.vstack([vectors[~is_private], grouping.shared_vectors(vectors)])
-    save_matrix(files.changed / "neighbour_index", index.T.tocsr())
+    save_matrix(files.changed / "neighbour_index", index.T.tocsr()[~lone_features])
     shared = sum(bit * grouping.shared(_bit(flags, bit)) for bit in (_ASSIGNED, _MAJOR, _MATCHED))
     all_flags = sparse.vstack([flags[~is_private], shared], "csr", flags.dtype)
     save_matrix(files.changed / "label_flags", all_flags)
@@ -93,11 +95,9 @@ def _from_default_model(files: _Files, documents: pl.DataFrame, uncounted: slice
     )
     files.put_table("training_documents", _renumbered(listed))
 
-    lone_features = grouping.lone_columns(vectors)
     lone_labels = grouping.lone_columns(_bit(flags, _ASSIGNED))
-    _forget_features(files, "vocabulary", "column_no", "feature", lone_features)
     weights = load_matrix(files.source, "svm_weights")
-    weights = weights.multiply(~lone_features[:, None]).multiply(~lone_labels).tocsr()
+    weights = weights[~lone_features].multiply(~lone_labels).tocsr()
     weights.eliminate_zeros()
     save_matrix(files.changed / "svm_weights", weights)
     biases = np.load(files.source / "svm_biases.npy")
@@ -109,6 +109,8 @@ def _from_default_model(files: _Files, documents: pl.DataFrame, uncounted: slice
     start, end, _ = uncounted.indices(len(documents))
     flags.data[flags.indptr[start] : flags.indptr[end]] = 0
     _drop_lone_statistics(files, grouping, documents, vectors, flags)
+    for name in ("vocabulary", "cue_statistics"):
+        files.put_table(name, _without_features(files.table(name), "column_no", lone_features))
     return {"count_groups": grouping.groups.shape[0], "count_headings": int(lone_labels.sum())}
 
 
@@ -121,9 +123,7 @@ def _from_details(files: _Files, grouping: Grouping, lone_features: np.ndarray) 
         kept = [flags[~grouping.is_private], grouping.shared(flags)]
         save_matrix(files.changed / f"{prefix}_flags", sparse.vstack(kept, "csr", flags.dtype))
         weights = load_matrix(files.source, f"{prefix}_weights")
-        weights = weights.multiply(~lone_features[:, None]).tocsr()
-        weights.eliminate_zeros()
-        save_matrix(files.changed / f"{prefix}_weights", weights)
+        save_matrix(files.changed / f"{prefix}_weights", weights[~lone_features])
         if prefix == "qualifier":
             _drop_lone_pairs(files, grouping, flags)
 
@@ -248,16 +248,17 @@ def _from_related_citations(files: _Files, folder: str, public_keys: pl.Series) 
     listed = [documents.filter(~is_private), pl.DataFrame(groups, documents.select(*groups).schema)]
     files.put_table(f"{folder}related_documents", _renumbered(pl.concat(listed, how="diagonal")))
     cells = sparse.vstack([vectors[~is_private], grouping.shared_vectors(vectors)], "coo")
-    kept = {"term_no": cells.col, "row_no": cells.row, "weight": cells.data}
-    files.put_table(f"{folder}related_postings", pl.DataFrame(kept).cast(postings.schema))
+    kept = pl.DataFrame({"term_no": cells.col, "row_no": cells.row, "weight": cells.data})
     unused = np.bincount(cells.col, minlength=len(terms)) == 0
-    _forget_features(files, f"{folder}related_{stems}", "term_no", "stem", unused)
+    for name, table in {"postings": kept.cast(postings.schema), stems: terms}.items():
+        files.put_table(f"{folder}related_{name}", _without_features(table, "term_no", unused))
 
 
-def _forget_features(files: _Files, name: str, number: str, text: str, lone: np.ndarray) -> None:
-    """Their rows stay, since the matrices have a column for each."""
-    is_kept = ~pl.col(number).is_in(np.flatnonzero(lone).tolist())
-    files.put_table(name, files.table(name).with_columns(pl.when(is_kept).then(pl.col(text))))
+def _without_features(table: pl.DataFrame, number: str, lone: np.ndarray) -> pl.DataFrame:
+    """The others close ranks. A gap in the alphabet would tell how a private word begins."""
+    table = table.filter(~lone[table[number].to_numpy()])
+    numbers = (~lone).cumsum()[table[number].to_numpy()] - 1
+    return table.with_columns(pl.Series(number, numbers, table[number].dtype))
 
 
 def _renumbered(rows: pl.DataFrame) -> pl.DataFrame:

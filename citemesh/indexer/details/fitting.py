@@ -23,6 +23,7 @@ from citemesh.scoring.details import as_headings, carriers
 
 _BLOCK_CLASSES, _COUNT_TASKS = 4, 4
 _MAX_ROWS = 250_000
+_LEAST_F = 0.15  # A kind that scores less on held-out documents is not suggested.
 _NO_INPUTS = ("doc_id", "label_id", "concept_id")
 # Beside the second ranker's: the share of its trees, and of its leaves.
 _SIZES = {
@@ -132,7 +133,7 @@ def fit_rankers(kinds: list[str], run: TrainingRun) -> None:
             as_headings(gold).select("doc_id", "descriptor_ui").unique(),
             carriers(gold)["doc_id"],
         )
-        if estimate["held_out"]["micro_f"] > 0:  # Else it has learned nothing, and is left out.
+        if estimate["held_out"]["micro_f"] >= _LEAST_F:
             run.card["details"][kind] = estimate
 
 
