@@ -31,11 +31,9 @@ def history(digest: str, count_added: int) -> dict[str, Any]:
 
 def may_have_grown(card: dict[str, Any], count_documents: int) -> bool:
     """By the card alone, so that no model is read in vain."""
-    if (
-        not card.get("sources_digest")
-        or card["pipeline"]["annotators"]
-        or card["pipeline"]["encoder"]
-    ):
+    if not card.get("sources_digest"):  # It is of another kind or format, or was packed.
+        return False
+    if card["pipeline"]["annotators"] or card["pipeline"]["encoder"]:
         return False
     if _COPIES * sum(card["files"].values()) > memory_bytes():
         return False

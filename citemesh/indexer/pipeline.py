@@ -172,6 +172,8 @@ def reserved_names() -> set[str]:
         "explained",
         "own_folds",
         "built_in_signals",
+        "earlier_vocabulary",
+        *sql_files.model("updating"),
     }
     return {*Pipeline(encoder="any").training_graph({}), *given, *learned_names()}
 

@@ -63,9 +63,8 @@ class Update:
         with self._counting(features) as counts:
             self._parts["vocabulary"] = counts.get("extended_vocabulary")
             self._parts |= {name: counts.get(name) for name in _RECOUNTED if name in self._earlier}
-            classes = (
-                counts.frame("training_classes") if "detail_classes" in self._earlier else None
-            )
+            kinds = [kind for kind in PREFIXES if f"{PREFIXES[kind]}_biases" in self._earlier]
+            classes = {kind: counts.frame("training_classes").filter(kind=kind) for kind in kinds}
 
         (vectors,) = self._of(self._added, "vector_matrix")
         index = _lengthened(self._earlier["neighbour_index"], vectors.shape[1])
@@ -76,9 +75,8 @@ class Update:
         vectors = sparse.vstack([*self._of(rows, "vector_matrix"), vectors], "csr")
         rows = np.append(rows, self._added)
         self._fit_headings(vectors, rows)
-        for kind, prefix in PREFIXES.items():
-            if classes is not None and f"{prefix}_biases" in self._earlier:
-                self._fit_details(kind, classes.filter(kind=kind), vectors, rows)
+        for kind in kinds:
+            self._fit_details(kind, classes[kind], vectors, rows)
         return self._parts
 
     def _counting(self, added_features: pa.Table) -> SealedDatabase:
@@ -118,10 +116,8 @@ class Update:
 
     def _fit_headings(self, vectors: sparse.csr_array, rows: np.ndarray) -> None:
         settings, flags = self._settings, self._parts["label_flags"]
-        queries, index = (
-            thinned(vectors, settings.max_search_features),
-            self._parts["neighbour_index"],
-        )
+        index = self._parts["neighbour_index"]
+        queries = thinned(vectors, settings.max_search_features)
         suggested = neighbours_labels(queries, index, flags, settings.count_neighbours)
         targets = example_targets(flags[rows], suggested).multiply(self._is_grown())
         self._fit("svm", vectors, targets.T.tocsr(), settings.svm)
@@ -164,22 +160,15 @@ class Update:
 
     def _of(self, rows: np.ndarray, *names: str) -> list[Any]:
         """These tables or matrices of some training documents."""
-        doc_ids, count_threads = (
-            self._growth.documents["doc_id"].to_numpy()[rows],
-            count_batch_threads(),
-        )
+        doc_ids = self._growth.documents["doc_id"].to_numpy()[rows]
+        count_threads = count_batch_threads()
         sizes = document_sizes(self._warehouse, doc_ids)["count_words"].to_numpy()
         tasks = [doc_ids[cut] for cut in batch_slices(sizes, count_threads)]
         parts = {**self._earlier, **self._parts}
         with SealedDatabase(self._graph, parts, is_for_batches=True) as sealed:
             work = partial(_of_batch, sealed, WarehouseHandle(self._warehouse), names)
             batches = [*run_tasks(work, tasks, count_threads, kind="background")]
-        return [
-            pa.concat_tables(pieces)
-            if isinstance(pieces[0], pa.Table)
-            else sparse.vstack(pieces, "csr")
-            for pieces in zip(*batches, strict=True)
-        ]
+        return [*map(_stacked, zip(*batches, strict=True))]
 
 
 def _of_batch(
@@ -190,6 +179,11 @@ def _of_batch(
         sealed.batch(in_warehouse(warehouse, doc_ids).values) as batch,
     ):
         return [batch.get(name) for name in names]
+
+
+def _stacked(pieces: tuple[Any, ...]) -> Any:
+    is_table = isinstance(pieces[0], pa.Table)
+    return pa.concat_tables(pieces) if is_table else sparse.vstack(pieces, "csr")
 
 
 def _lengthened(matrix: sparse.csr_array, count_rows: int) -> sparse.csr_array:
