@@ -193,7 +193,7 @@ def training_trials(
 
 def main() -> None:
     parser = harness.parser(__doc__)
-    for name, count in {"ingests": 200, "migrations": 150, "trainings": 50, "reviews": 600}.items():
+    for name, count in {"ingests": 150, "migrations": 100, "trainings": 30, "reviews": 720}.items():
         parser.add_argument(f"--{name}", type=int, default=count)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
