@@ -10,7 +10,6 @@ from corpus import json_lines, labelled_records, mesh_xml
 import citemesh
 
 IN_BODY, IN_CITERS, OF_CITED = "D900001", "D900009", "D800001"
-TEXT = {name: labelled_records(1, seed=4)[0][name] for name in ("title", "abstract")}
 SAYINGS = {True: "Acquired immunodeficiency syndrome was studied", False: "Others were studied"}
 
 
@@ -30,11 +29,12 @@ def planted(tmp_path_factory):
     for record in records:
         pmid = record["pmid"]
         in_body, in_citers, of_cited = (rng.random() < 0.4 for _ in range(3))
-        of_cited = pmid == 1 or (of_cited and pmid != 2)
         record["mesh"] += [IN_BODY] * in_body + [IN_CITERS] * in_citers + [OF_CITED] * of_cited
         record["references"] = [1 if of_cited else 2]
         articles.append(jats(body(in_body), title=record["title"], pmid=pmid))
         articles.append(citer(1000 + pmid, pmid, in_citers))
+    # The two cited papers carry no other heading, which their citers would mostly lack.
+    records[0]["mesh"], records[1]["mesh"] = [OF_CITED], []
     articles += [citer(2001, 901, True), citer(2002, 902, False)]
     (folder / "mesh.xml").write_text(mesh_xml())
     (folder / "records.jsonl").write_text(json_lines(records))
@@ -74,7 +74,7 @@ def test_a_body_counts_even_for_a_model_that_saw_none(trained):
 
 def test_headings_of_cited_papers_count(score):
     carried, other = (
-        score(OF_CITED, json_lines([TEXT | {"references": [pmid]}])) for pmid in (1, 2)
+        score(OF_CITED, json_lines([{"title": "Asthma", "references": [pmid]}])) for pmid in (1, 2)
     )
     assert carried > 0.7 > 0.3 > other
 
@@ -109,8 +109,8 @@ def first_score(model, *records):
 def test_a_warehouse_lends_the_headings_of_cited_papers_when_asked(with_stubs):
     plain, warehouse = with_stubs
     model = plain.with_cited_headings(warehouse)
-    citing, other = (TEXT | {"references": [pmid]} for pmid in (801, 802))
-    assert first_score(model, citing)["score"] > 0.7 > 0.4 > first_score(model, other)["score"]
+    citing, other = ({"title": "Asthma", "references": [pmid]} for pmid in (801, 802))
+    assert first_score(model, citing)["score"] > 0.7 > 0.3 > first_score(model, other)["score"]
     assert first_score(model, citing)["evidence"]["cited_papers"][0]["title"] == "One stub"
     assert first_score(plain, citing) == first_score(plain, other)
 

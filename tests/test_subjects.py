@@ -28,7 +28,8 @@ TAGS = {
     "Of 90 patients, 62% were men.": "",
     "We studied 12 men and 9 women.": "",
     "Newborn piglets were fed. The 3-day-old piglets grew.": "-Humans -Infant, Newborn",
-    "A 6-month-old male ferret was ill.": "+Male -Female",
+    "Ferrets and reptiles are prone to pneumonia.": "-Humans",
+    "A 6-month-old male wombat was ill.": "+Male -Female",
 }
 NAMES = "(from age_groups union all by name from (values {}) as t (descriptor_ui, name))".format(
     "('D008297', 'Male'), ('D005260', 'Female'), ('D006801', 'Humans')"
@@ -52,7 +53,7 @@ def test_ages_sex_species_and_exclusions(load, rows):
         wanted = {*listed.replace(" +", "|+").replace(" -", "|-").split("|")} - {""}
         stated = {verdict for abstract, verdict in verdicts if abstract == text}
         assert stated >= wanted if wanted else not stated, text
-        assert "ferret" not in text or stated == wanted
+        assert "wombat" not in text or stated == wanted
     assert rows("select kind, trim(phrase) from negated_phrases order by all") == [
         ("exclusion", "pregnant women were excluded"),
         ("negation", "without diabetes mellitus"),
@@ -77,19 +78,43 @@ def built(relation, **tables):
 
 
 def test_scores_keep_to_their_bounds_and_to_the_more_specific_heading():
-    scores = [0.9, 0.2, 0.4, 0.6, 0.7, 0.8]
+    scores = [0.9, 0.2, 0.4, 0.6, 0.7, 0.8, 0.4, 0.5]
     found = built(
         "scores",
         ranker_scores=("doc_id label_id score", [(1, *row) for row in enumerate(scores)]),
         score_bounds=(
-            "doc_id label_id lowest highest",
-            [(1, 0, 0.0, 0.1), (1, 1, 0.85, 1.0), (1, 9, 0.85, 1.0)],
+            "doc_id label_id lowest highest is_doubted",
+            [(1, 0, 0.0, 0.1, False), (1, 1, 0.85, 1.0, False), (1, 9, 0.85, 1.0, False)]
+            + [(1, label, 0.0, 1.0, True) for label in (6, 7)],
         ),
         narrower_finalists=("doc_id label_id narrower_id", [(1, 2, 3), (1, 4, 5)]),
         excerpt_shifts=("doc_id label_id shift", [(1, 5, math.log(9 / 4))]),
     )
-    expected = {0: 0.1, 1: 0.85, 2: 0.16, 3: 0.6, 4: 0.7, 5: 0.9, 9: 0.85}
+    expected = {0: 0.1, 1: 0.85, 2: 0.16, 3: 0.6, 4: 0.7, 5: 0.9, 6: 0.16, 7: 0.5, 9: 0.85}
     assert dict(found) == pytest.approx(expected)
+
+
+def test_a_stem_or_talk_of_animals_casts_doubt_unless_the_text_settles_it():
+    # Label, is_stem_only, the counts of animal and of human words, and the prior.
+    cases = [(0, None, 1, 0, 0.6), (1, 1, 1, 0, 0.001), (2, 2, 1, 0, 0.001), (3, 1, 1, 0, 0.1)]
+    cases.append((4, 1, 1, 0, 0.001))
+    ids = ["D006801", "D1", "D2", "D3", "D4"]
+    assert built(
+        "score_bounds",
+        statements=(
+            "doc_id label_id is_stem_only count_animal count_human name_excluded is_own_study_type",
+            [(1, *case[:4], 0, 0) for case in cases],
+        ),
+        finalists=("doc_id label_id prior expected_year", [(1, c[0], c[4], 2000) for c in cases]),
+        scored_documents=("doc_id year", [(1, 2000)]),
+        labels=("label_id descriptor_ui name", [(n, ui, ui) for n, ui in enumerate(ids)]),
+        stated_labels=("doc_id label_id applies", [(1, 4, True)]),
+    ) == [
+        (0, 0, 1, True),
+        (1, 0, 1, True),
+        (2, 0, pytest.approx(0.1), False),
+        (4, pytest.approx(0.85), 1, False),
+    ]
 
 
 def test_a_match_by_stem_alone_is_told_from_an_exact_one():

@@ -68,6 +68,9 @@ CHANGES = {
     "a text": json_lines([labelled_records(1)[0] | {"abstract": "Another text altogether."}]),
     "a year": json_lines([labelled_records(1)[0] | {"year": 2020}]),
     "the vocabulary": mesh_xml([*VOCABULARY, ("D900011", "Gout", "C05.550", [])]),
+    "an entry term": mesh_xml(
+        [(*entry[:3], [f"{term} x" for term in entry[3]]) for entry in VOCABULARY]
+    ),
     "too many": json_lines(labelled_records(20, first_pmid=2000, seed=1)),
 }
 

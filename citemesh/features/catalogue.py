@@ -1,31 +1,34 @@
 """The families that there are, and how much each says about the chosen documents."""
 
 import re
+from functools import partial
+from itertools import chain
 
 import numpy as np
 import polars as pl
 
 from citemesh.features.errors import FeatureError
 from citemesh.features.families import Family, FeatureNames, choose_families
-from citemesh.features.matrices import sealed_for
+from citemesh.features.inputs import THESAURUS
+from citemesh.features.matrices import in_batches, sealed_for
 from citemesh.features.own_sql import OwnSql
 from citemesh.features.relations import built_in_families
 from citemesh.features.values import build_family
 from citemesh.runtime.progress import Progress
 from citemesh.store import sql_files
 from citemesh.store.database import Database
+from citemesh.store.graph import needed
 from citemesh.store.sealed import Relations
 from citemesh.store.selection import select_documents
 
+_STEP = "Computing features"
 _DESCRIPTION = re.compile(r"^comment on view \w+ is\s+'((?:[^']|'')*)'", re.MULTILINE)
-_SCHEMA = {
-    "family": pl.String,
-    "count_features": pl.Int64,
-    "features_per_document": pl.Float64,
-    "coverage": pl.Float64,
-    "description": pl.String,
-    "unavailable": pl.String,
-    "count_documents": pl.Int64,
+_COUNTS = {
+    "family_no": pl.Int16,
+    "feature_keys": pl.List(pl.UInt64),
+    "count_values": pl.Int64,
+    "count_covered": pl.Int64,
+    "fault": pl.String,
 }
 
 
@@ -37,37 +40,49 @@ def describe_families(
     progress: Progress,
 ) -> pl.DataFrame:
     """With no features, the built-in ones. `coverage` is the share of documents with a value."""
-    families = built_in_families()
     own = OwnSql(warehouse)
-    weights = choose_families(own, features or sorted(families))
+    labels = [*choose_families(own, features or sorted(built_in_families()))]
     doc_ids = select_documents(warehouse, where)
     if sample:
         script = sql_files.script("features/sampled_documents")
         sampled = warehouse.arrow(script, [sample], selected_documents=doc_ids)
         doc_ids = np.sort(sampled["doc_id"].to_numpy())
-    rows = []
+    families = dict(enumerate(map(Family.of, labels)))
+    # The others may depend on all the documents together.
+    batched = {n: f for n, f in families.items() if f.name in sql_files.warehouse("features")}
+    progress(_STEP, 0.0)
     with sealed_for(warehouse, doc_ids, own.graph, own.tables) as sealed:
-        for done, label in enumerate(weights):
-            progress(f"Computing {label}", done / len(weights))
-            name = Family.of(label).name
-            found = _DESCRIPTION.search(families.get(name, ""))
-            description = found[1].replace("''", "'") if found else "Your own."
-            row = {"family": label, "description": description, "count_documents": len(doc_ids)}
-            try:
-                count_features, count_values, count_covered = _counts(sealed, Family.of(label))
-            except FeatureError as error:
-                if name not in families:
-                    raise
-                row["unavailable"] = str(error)
-            else:
-                row["count_features"] = count_features
-                row["features_per_document"] = count_values / len(doc_ids)
-                row["coverage"] = count_covered / len(doc_ids)
-            rows.append(row)
-    return pl.DataFrame(rows, _SCHEMA)
+        others = _counts({n: f for n, f in families.items() if n not in batched}, sealed)
+        read = needed(sealed.graph, [family.name for family in batched.values()], THESAURUS)
+        shared = {name: sealed.get(name) for name in read if name in THESAURUS}
+        work, report = partial(_counts, batched), partial(progress, _STEP)
+        counts = in_batches(warehouse, doc_ids, sealed.graph, shared, work, report)
+        sealed.give(batch_counts=chain([others], counts))
+        sizes = sealed.query(sql_files.script("features/family_sizes"), [len(doc_ids)])
+    return sizes.select(
+        pl.Series("family", labels),
+        pl.exclude("unavailable"),
+        pl.Series("description", [*map(_description, families.values())]),
+        "unavailable",
+        count_documents=pl.lit(len(doc_ids), pl.Int64),
+    )
 
 
-def _counts(relations: Relations, family: Family) -> tuple[int, ...]:
-    build_family(relations, family)
-    script = sql_files.script("features/family_summary")
-    return relations.query(script, [family.name, family.by_part]).row(0)
+def _counts(families: dict[int, Family], relations: Relations) -> pl.DataFrame:
+    frames = [pl.DataFrame(schema=_COUNTS)]
+    for number, family in families.items():
+        try:
+            build_family(relations, family)
+            script = sql_files.script("features/family_counts")
+            counts = relations.query(script, [family.name, family.by_part])
+        except FeatureError as error:
+            if family.name not in built_in_families():
+                raise
+            counts = pl.DataFrame({"fault": [str(error)]})
+        frames.append(counts.with_columns(family_no=pl.lit(number, pl.Int16)))
+    return pl.concat(frames, how="diagonal")
+
+
+def _description(family: Family) -> str:
+    found = _DESCRIPTION.search(built_in_families().get(family.name, ""))
+    return found[1].replace("''", "'") if found else "Your own."

@@ -1,15 +1,17 @@
 """Whether a training differs from an earlier one only by a few added documents."""
 
 import json
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import polars as pl
 import pyarrow as pa
 
+from citemesh.indexer.details import details_of
 from citemesh.indexer.model import Indexer
 from citemesh.runtime.resources import memory_bytes
 from citemesh.store import sql_files
-from citemesh.store.database import Database
+from citemesh.store.database import Database, Table
 from citemesh.store.selection import DocIds
 
 MIN_DOCUMENTS = 10_000  # With fewer, a full training is quick enough, and it learns more.
@@ -66,28 +68,24 @@ def growth_of(
     settings, count_first = card["settings"], len(known) - earlier.card["count_added_documents"]
     is_left_out = pl.col("row_no").is_between(settings["statistics_documents"], count_first - 1)
     counted = documents.filter(~is_left_out)
-    detailed = counted["doc_id"].head(0 if settings["descriptors_only"] else len(counted))
-    script = sql_files.script("evaluation/selected_details")
-    details = warehouse.frame(script, selected_documents=detailed.to_numpy())
-    known_details = details.join(known, "doc_id", "semi")
-    if sources_digest(warehouse, doc_ids, known, known_details) != earlier.card["sources_digest"]:
+    details = details_of(warehouse, counted["doc_id"].to_numpy(), settings["descriptors_only"])
+    digest = sources_digest(warehouse, doc_ids)
+    if digest(known, details.join(known, "doc_id", "semi")) != earlier.card["sources_digest"]:
         return None
-    digest = sources_digest(warehouse, doc_ids, documents, details)
-    entries = history(digest, len(documents) - count_first)
+    entries = history(digest(documents, details), len(documents) - count_first)
     return Growth(documents.to_arrow(), counted.to_arrow(), details.to_arrow(), entries)
 
 
-def sources_digest(
-    warehouse: Database,
-    doc_ids: DocIds,
-    documents: pa.Table | pl.DataFrame,
-    details: pa.Table | pl.DataFrame,
-) -> str:
-    """Of what `data_fingerprint` leaves out. Another polars may differ, which costs only time."""
-    tables = [
-        pl.DataFrame(documents).drop("row_no", "fold"),
-        pl.DataFrame(details),
-        warehouse.frame(sql_files.model("inputs")["descriptors"], selected_documents=doc_ids),
-        warehouse.frame(sql_files.script("training/thesaurus_sizes")),
-    ]
-    return "".join(f"{table.hash_rows().sum():016x}" for table in tables)
+def sources_digest(warehouse: Database, doc_ids: DocIds) -> Callable[[Table, Table], str]:
+    """Digests documents and their details, with the vocabulary: what `data_fingerprint` leaves out.
+
+    Another polars may differ, which costs only time.
+    """
+    labels = warehouse.frame(sql_files.model("inputs")["descriptors"], selected_documents=doc_ids)
+    thesaurus = warehouse.frame(sql_files.script("training/thesaurus_sums"))
+
+    def digest(documents: Table, details: Table) -> str:
+        tables = [pl.DataFrame(documents).drop("row_no", "fold"), pl.DataFrame(details)]
+        return "".join(f"{t.hash_rows().sum():016x}" for t in [*tables, labels, thesaurus])
+
+    return digest

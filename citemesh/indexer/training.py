@@ -83,7 +83,7 @@ def train_indexer(
     )
     run.learn(kept)
     card |= {"importance": importance(values), **run.card}
-    card |= history(sources_digest(warehouse, doc_ids, documents, training_details), count_added=0)
+    card |= history(sources_digest(warehouse, doc_ids)(documents, training_details), count_added=0)
     parts = {name: _for_new_documents(name, values[name]) for name in kept}
     return Indexer(card, definitions, parts | {n: t for n, t in own.tables.items() if n in kept})
 

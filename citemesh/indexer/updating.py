@@ -6,7 +6,7 @@ from where they stood. All else stays, such as the rankers and their cut-offs.
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ import polars as pl
 import pyarrow as pa
 from scipy import sparse
 
-from citemesh.features.inputs import in_warehouse
+from citemesh.features.matrices import in_batches
 from citemesh.indexer import label_flags
 from citemesh.indexer.details import fitting as details
 from citemesh.indexer.details.steps import PREFIXES
@@ -24,14 +24,10 @@ from citemesh.indexer.settings import COUNT_FOLDS, Settings
 from citemesh.learners.neighbours import nearest, thinned
 from citemesh.learners.svm import SvmSettings
 from citemesh.learners.svm_fitting import Examples, Start, fit_blocks, similar_blocks
-from citemesh.runtime.tasks import run_tasks
 from citemesh.store import sql_files
-from citemesh.store.batches import batch_slices, count_batch_threads, document_sizes
 from citemesh.store.database import Database
 from citemesh.store.graph import Graph
-from citemesh.store.handle import WarehouseHandle
 from citemesh.store.sealed import SealedDatabase
-from citemesh.store.selection import DocIds
 
 _LEAST_GROWTH = 0.01  # Of a label's examples, for its SVM to be fitted further.
 # For each added document, so many earlier ones keep the SVMs from forgetting.
@@ -99,7 +95,7 @@ class Update:
     def _replayed(self, vectors: sparse.csr_array, index: sparse.csr_array) -> np.ndarray:
         """Rows of earlier documents, with all the examples of labels that get their first SVM."""
         queries = thinned(vectors, self._settings.max_search_features)
-        is_first = self._is_grown() & np.isnan(self._earlier["svm_biases"])
+        is_first = self._is_grown & np.isnan(self._earlier["svm_biases"])
         assigned = label_flags.having(self._earlier["label_flags"], "is_assigned")
         rows = [
             nearest(queries, index, _NEAR_REPLAYED).col,
@@ -108,6 +104,7 @@ class Update:
         ]
         return np.unique(np.concatenate(rows))
 
+    @cached_property
     def _is_grown(self) -> np.ndarray:
         """For each label."""
         assigned = label_flags.having(self._parts["label_flags"], "is_assigned")
@@ -119,7 +116,7 @@ class Update:
         index = self._parts["neighbour_index"]
         queries = thinned(vectors, settings.max_search_features)
         suggested = neighbours_labels(queries, index, flags, settings.count_neighbours)
-        targets = example_targets(flags[rows], suggested).multiply(self._is_grown())
+        targets = example_targets(flags[rows], suggested).multiply(self._is_grown)
         self._fit("svm", vectors, targets.T.tocsr(), settings.svm)
 
     def _fit_details(
@@ -161,24 +158,11 @@ class Update:
     def _of(self, rows: np.ndarray, *names: str) -> list[Any]:
         """These tables or matrices of some training documents."""
         doc_ids = self._growth.documents["doc_id"].to_numpy()[rows]
-        count_threads = count_batch_threads()
-        sizes = document_sizes(self._warehouse, doc_ids)["count_words"].to_numpy()
-        tasks = [doc_ids[cut] for cut in batch_slices(sizes, count_threads)]
         parts = {**self._earlier, **self._parts}
-        with SealedDatabase(self._graph, parts, is_for_batches=True) as sealed:
-            work = partial(_of_batch, sealed, WarehouseHandle(self._warehouse), names)
-            batches = [*run_tasks(work, tasks, count_threads, kind="background")]
+        batches = in_batches(
+            self._warehouse, doc_ids, self._graph, parts, lambda batch: [*map(batch.get, names)]
+        )
         return [*map(_stacked, zip(*batches, strict=True))]
-
-
-def _of_batch(
-    sealed: SealedDatabase, handle: WarehouseHandle, names: tuple[str, ...], doc_ids: DocIds
-) -> list[Any]:
-    with (
-        handle.opened() as warehouse,
-        sealed.batch(in_warehouse(warehouse, doc_ids).values) as batch,
-    ):
-        return [batch.get(name) for name in names]
 
 
 def _stacked(pieces: tuple[Any, ...]) -> Any:

@@ -124,8 +124,8 @@ def pack_model(
         raise ModelError(f"{folder} is a file, so it needs no packing; give --model a folder")
     if destination.is_file() and destination.stat().st_size and not _is_packed(destination):
         raise ModelError(f"{destination} exists and is not a packed model; choose another name")
+    card = read_card(folder)
     with _explained(folder):
-        card = _card(folder, folder)
         parts = _whole_parts(folder, card)
     with tempfile.TemporaryDirectory(prefix="citemesh-") as place:
         changed = Path(place)

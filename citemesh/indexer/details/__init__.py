@@ -26,6 +26,7 @@ from citemesh.indexer.training_run import Learner
 from citemesh.store import sql_files
 from citemesh.store.database import Database
 from citemesh.store.graph import Computed, Graph, Step
+from citemesh.store.selection import DocIds
 
 _MIN_DOCUMENTS = 20  # That have a kind, for it to be learned.
 _COUNT_MARGINS = {"qualifier": 12, "type": 4}  # The best of a document's go on to the ranker.
@@ -37,13 +38,18 @@ def training_details(
     warehouse: Database, documents: pa.Table, settings: Settings
 ) -> tuple[list[str], pa.Table]:
     """The kinds that these documents can teach, and the relation `training_details`."""
-    count = 0 if settings.descriptors_only else settings.statistics_documents
-    script = sql_files.script("evaluation/selected_details")
-    details = warehouse.frame(script, selected_documents=documents["doc_id"][:count].to_numpy())
+    counted = documents["doc_id"][: settings.statistics_documents].to_numpy()
+    details = details_of(warehouse, counted, settings.descriptors_only)
     ranked = documents["doc_id"][: settings.ranker_documents].to_numpy()
     having = details.drop_nulls("code").filter(pl.col("doc_id").is_in(pl.Series(ranked).implode()))
     kinds = [k for k in PREFIXES if having.filter(kind=k)["doc_id"].n_unique() >= _MIN_DOCUMENTS]
     return kinds, details.to_arrow()
+
+
+def details_of(warehouse: Database, doc_ids: DocIds, is_descriptors_only: bool) -> pl.DataFrame:
+    chosen = doc_ids[:0] if is_descriptors_only else doc_ids
+    script = sql_files.script("evaluation/selected_details")
+    return warehouse.frame(script, selected_documents=chosen)
 
 
 def outputs(kinds: Iterable[str]) -> list[str]:

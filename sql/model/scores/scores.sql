@@ -1,6 +1,6 @@
 -- One row per document and label that has a score: the second ranker's, shifted by any excerpts
--- and held within its bounds.
--- Indexers give the most specific heading, so of a doubtful pair only the likelier one stands.
+-- and held within its bounds. One in doubt needs a higher score to stand. So does the less likely of
+-- a broader and a narrower heading, as indexers give the most specific one.
 create or replace view scores as
 with shifted as (
     select
@@ -15,6 +15,7 @@ bounded as (
     select
         doc_id,
         label_id,
+        score_bounds.is_doubted,
         greatest(least(coalesce(shifted.score, 0), score_bounds.highest), score_bounds.lowest)
             as score
     from shifted
@@ -35,6 +36,7 @@ outdone as (
 select
     doc_id,
     label_id,
-    if(score < 0.45 and outdone.doc_id is not null, 0.4 * score, score)::float as score
+    if(score < 0.45 and (is_doubted or outdone.doc_id is not null), 0.4 * score, score)::float
+        as score
 from bounded
 left join outdone using (doc_id, label_id);
