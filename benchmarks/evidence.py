@@ -1,7 +1,11 @@
 """What body text, cited papers and citing passages each add to the default model."""
 
+import shutil
 import tempfile
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 
@@ -9,10 +13,11 @@ import citemesh
 from benchmarks.harness import parser, publish, with_interval
 from citemesh.scoring.significance import paired_bootstrap
 
+_WAREHOUSES = ("full.duckdb", "stubs.duckdb", "abstracts.duckdb")
 _HAS_CONTEXTS = "doc_id in (select cited_id from citation_contexts)"
 _LABELLED = "abstract is not null and doc_id in (select doc_id from headings)"
-# Half of the documents with the new evidence, and a twentieth of the others.
-_IS_TEST = f"text_key % (case when has_body or {_HAS_CONTEXTS} then 2 else 20 end) = 0"
+# Folds 0 and 1 each hold half of the documents with any evidence, and a twentieth of the others.
+_FOLD = f"text_key % (case when has_body or {_HAS_CONTEXTS} then 2 else 20 end)"
 _RECORDS = f"""
     select
         pmid, pmcid, doi, title, abstract, year, coalesce(journal_id, journal) as journal,
@@ -21,7 +26,7 @@ _RECORDS = f"""
             select coalesce(cited_pmid::varchar, cited_doi) from citations
             where citing_id = doc_id and coalesce(cited_pmid::varchar, cited_doi) is not null
         ) as "references"
-    from documents where {_LABELLED} and {_IS_TEST} and pmid is not null
+    from documents where {_LABELLED} and {_FOLD} = ? and pmid is not null
 """
 # The papers to load as stubs cite no indexed paper themselves, so their row scores none of them.
 _STUB_LINKS = """
@@ -39,75 +44,78 @@ def suggested(batches) -> pl.DataFrame:
     return pl.concat(frames).select("descriptor_ui", doc_id=pl.col("pmid").cast(pl.Int64))
 
 
-def through_stubs(
-    full: citemesh.Warehouse, sources: list[Path], training: str, records: pl.DataFrame
-) -> tuple[pl.Expr, pl.DataFrame, pl.DataFrame]:
-    links = full.sql(_STUB_LINKS)
-    warehouse = citemesh.open_warehouse(full.path.with_name("stubs.duckdb"))
-    warehouse.ingest(sources, text_where=f"coalesce(pmid, 0) not in {links['cited_id'].to_list()}")
-    model = warehouse.train(training, full.path.with_name("stubs"), cited_headings=True)
-    applies = pl.col("pmid").is_in(links["citing_id"].to_list())
-    citing = records.filter(applies).to_dicts()
-    before = suggested(model.predict_records(citing))
-    return applies, before, suggested(model.with_cited_headings(warehouse).predict_records(citing))
+class Comparison(NamedTuple):
+    records: pl.DataFrame
+    before: pl.DataFrame
+    after: pl.DataFrame
 
 
-def measure(data: Path, folder: Path) -> list[list[str]]:
-    warehouse = citemesh.open_warehouse(folder / "citemesh.duckdb")
-    sources = [data / "mesh", data / "abstracts", data / "fulltext"]
-    warehouse.ingest(sources[:-1])
-    plain_path = folder / "abstracts.duckdb"
-    plain_path.write_bytes(warehouse.path.read_bytes())
-    warehouse.ingest(sources[-1])
+def comparisons(folder: Path, fold: int, citing: list[int]) -> Iterator[tuple[str, Comparison]]:
+    """On the documents of one fold, by models that have not seen them."""
+    warehouse, stubs, abstracts = (citemesh.open_warehouse(folder / name) for name in _WAREHOUSES)
+    records = warehouse.sql(_RECORDS, [fold])
+    others = warehouse.sql(f"select pmid from documents where {_LABELLED} and {_FOLD} != {fold}")
+    training = f"pmid in {others['pmid'].drop_nulls().to_list()}"
 
-    records = warehouse.sql(_RECORDS)
-    trained_pmids = warehouse.sql(
-        f"select pmid from documents where {_LABELLED} and not {_IS_TEST}"
-    )
-    training = f"pmid in {trained_pmids['pmid'].drop_nulls().to_list()}"
-    model = warehouse.train(where=training)
-    plain = citemesh.open_warehouse(plain_path).train(where=training, model=folder / "plain")
+    def train(source: citemesh.Warehouse, **options: bool) -> citemesh.TrainedModel:
+        place = folder / f"{source.path.stem}-{fold}"
+        return source.train(training, place, descriptors_only=True, **options)
 
-    bare = records.drop("references").to_dicts()
-    full_text = f"has_body and {_LABELLED} and {_IS_TEST}"
-    without = suggested(model.predict_records(bare))
-    with_references = suggested(model.predict_records(records.to_dicts()))
-    with_body = suggested(model.predict_documents(warehouse, full_text))
-    with_contexts = suggested(model.with_contexts(warehouse).predict_records(bare))
-    comparisons = [
-        ("Cited papers' headings", pl.col("references").list.len() > 0, without, with_references),
-        (
-            "The same, looked up in stubs",
-            *through_stubs(warehouse, sources, training, records),
-        ),
-        (
+    def scored(model: citemesh.TrainedModel, given: pl.DataFrame) -> pl.DataFrame:
+        return suggested(model.predict_records(given.to_dicts()))
+
+    model, bare = train(warehouse), records.drop("references")
+    without, with_references = scored(model, bare), scored(model, records)
+    referring = records.filter(pl.col("references").list.len() > 0)
+    yield "Cited papers' headings", Comparison(referring, without, with_references)
+    titles = referring.drop("abstract")
+    before, after = scored(model, titles.drop("references")), scored(model, titles)
+    yield "The same, for a title without its abstract", Comparison(titles, before, after)
+
+    lending, given = train(stubs, cited_headings=True), records.filter(pl.col("pmid").is_in(citing))
+    before, after = scored(lending, given), scored(lending.with_cited_headings(stubs), given)
+    yield "Cited papers' headings, looked up in stubs", Comparison(given, before, after)
+
+    cited = bare.filter("has_contexts")
+    with_contexts = scored(model.with_contexts(warehouse), cited)
+    yield "Citing passages", Comparison(cited, without, with_contexts)
+    if fold == 0:  # The weights of a body's excerpts were fitted on the other fold.
+        full_text = f"has_body and {_LABELLED} and {_FOLD} = 0"
+        with_body = suggested(model.predict_documents(warehouse, full_text))
+        yield (
             "The body, and the titles in its reference list",
-            pl.col("has_body"),
-            with_references,
-            with_body,
-        ),
-        ("Citing passages", pl.col("has_contexts"), without, with_contexts),
-        (
-            "None: a model trained with full text, against one trained without",
-            pl.lit(True),
-            suggested(plain.predict_records(bare)),
-            without,
-        ),
-    ]
-    gold = warehouse.sql("select doc_id, descriptor_ui from headings")
-    rows = []
-    for name, applies, before, after in comparisons:
-        doc_ids = records.filter(applies)["pmid"].cast(pl.Int64).to_numpy()
-        change = paired_bootstrap(gold, before, after, doc_ids)
-        interval = with_interval(change, 4)
-        rows.append(
-            [name, f"{len(doc_ids):,}", f"{change.first:.3f}", f"{change.second:.3f}", interval]
+            Comparison(records.filter("has_body"), with_references, with_body),
         )
-    return rows
+        yield (
+            "None: a model trained with full text, against one trained without",
+            Comparison(records, scored(train(abstracts), bare), without),
+        )
+
+
+def measure(data: Path, folder: Path) -> Iterator[list[str]]:
+    warehouse, stubs, abstracts = (citemesh.open_warehouse(folder / name) for name in _WAREHOUSES)
+    sources = [data / "mesh", data / "abstracts", data / "fulltext"]
+    abstracts.ingest(sources[:-1])
+    shutil.copy(abstracts.path, warehouse.path)
+    warehouse.ingest(sources[-1])
+    links = warehouse.sql(_STUB_LINKS)
+    stubs.ingest(sources, text_where=f"coalesce(pmid, 0) not in {links['cited_id'].to_list()}")
+
+    pooled = defaultdict(list)
+    for fold in (0, 1):
+        for name, (records, *sides) in comparisons(folder, fold, links["citing_id"].to_list()):
+            ids = records.select(doc_id=pl.col("pmid").cast(pl.Int64))
+            pooled[name].append([ids, *(side.join(ids, "doc_id", "semi") for side in sides)])
+    gold = warehouse.sql("select doc_id, descriptor_ui from headings")
+    for name, folds in pooled.items():
+        ids, before, after = map(pl.concat, zip(*folds, strict=True))
+        change = paired_bootstrap(gold, before, after, ids["doc_id"].to_numpy())
+        scores = (f"{score:.3f}" for score in (change.first, change.second))
+        yield [name, f"{len(ids):,}", *scores, with_interval(change, 4)]
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        table = measure(parser(__doc__).parse_args().data, Path(scratch))
+        table = [*measure(parser(__doc__).parse_args().data, Path(scratch))]
     header = ["Evidence", "Documents", "Micro-F without", "With", "Gain (95% interval)"]
     publish("results.md", "evidence", header, table)

@@ -53,14 +53,15 @@ def seventies(data: Path, folder: Path) -> None:
     model, fast = (citemesh.load_model(folder / name) for name in ("models/default", "models/fast"))
     evaluation = model.evaluate(warehouse, TEST_1970S)
     gold = evaluation.gold
-    systems = {
-        "citemesh": evaluation.candidates.filter("is_suggested"),
-        "citemesh, text only": model.evaluate(folder / "texts.jsonl").candidates.filter(
-            "is_suggested"
-        ),
-        "citemesh `--fast`": fast.evaluate(warehouse, TEST_1970S).candidates.filter("is_suggested"),
-        "Annif ensemble, at its best cut-off": at_best_cut_off(gold, annif.suggestions()),
+    wider = warehouse.train("pmid % 5 != 0", folder / "models/all", descriptors_only=True)
+    evaluations = {
+        "citemesh": evaluation,
+        "citemesh, text only": model.evaluate(folder / "texts.jsonl"),
+        "citemesh `--fast`": fast.evaluate(warehouse, TEST_1970S),
+        "citemesh, trained on titles without abstracts too": wider.evaluate(warehouse, TEST_1970S),
     }
+    systems = {name: each.candidates.filter("is_suggested") for name, each in evaluations.items()}
+    systems["Annif ensemble, at its best cut-off"] = at_best_cut_off(gold, annif.suggestions())
     publish("results.md", "1970s-accuracy", ACCURACY, accuracy_rows(gold, systems))
     rows = [
         _cost(name, [ingest, trainings[place]], predictions[place], len(texts), [folder / place])

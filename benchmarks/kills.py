@@ -145,6 +145,7 @@ def review_trials(warehouse: Path, model: Path, count: int, seed: int) -> Counte
         reviewer = processes.Process(target=_review_without_end, args=(warehouse, batch, told))
         reviewer.start()
         told.close()
+        assert heard.poll(60), "the reviewer made no decision"
         confirmed = heard.recv()
         time.sleep(rng.uniform(0, 0.03))
         reviewer.kill()
@@ -200,7 +201,7 @@ def main() -> None:
     names = ("pubmed4.xml", "medsamp2014.xml.gz", "pubmedsample18n0001.xml.gz")
     files, seed = [options.data / "formats" / "pubmed-xml" / name for name in names], options.seed
     with tempfile.TemporaryDirectory() as place, ProcessPoolExecutor(2) as pool:
-        folders = [Path(tempfile.mkdtemp(dir=place)) for _ in range(3)]
+        folders = [Path(tempfile.mkdtemp(dir=place)) for _ in range(4)]
         store = citemesh.open_warehouse(folders[0] / "citemesh.duckdb")
         store.ingest(files)
         old = store.train("pmid % 4 = 1").path
@@ -216,9 +217,13 @@ def main() -> None:
                 options.trainings,
             ),
         }
+        trials["Reviewing"] = (review_trials, folders[3] / "citemesh.duckdb", old, options.reviews)
+        shutil.copy(store.path, folders[3])  # Or the trainings would find its reviews.
         running = {name: pool.submit(*trial, seed) for name, trial in trials.items()}
-        outcomes = {name: future.result() for name, future in running.items()}
-        outcomes["Reviewing"] = review_trials(store.path, old, options.reviews, seed)
+        outcomes = {}
+        for name, future in running.items():
+            outcomes[name] = future.result()
+            print(name, dict(outcomes[name]), flush=True)
     rows = [
         (name, left.total(), "; ".join(f"{key}: {left[key]}" for key in sorted(left)))
         for name, left in outcomes.items()

@@ -106,7 +106,7 @@ def test_a_stem_or_talk_of_animals_casts_doubt_unless_the_text_settles_it():
             [(1, *case[:4], 0, 0) for case in cases],
         ),
         finalists=("doc_id label_id prior expected_year", [(1, c[0], c[4], 2000) for c in cases]),
-        scored_documents=("doc_id year", [(1, 2000)]),
+        scored_documents=("doc_id year count_abstract_words", [(1, 2000, 100)]),
         labels=("label_id descriptor_ui name", [(n, ui, ui) for n, ui in enumerate(ids)]),
         stated_labels=("doc_id label_id applies", [(1, 4, True)]),
     ) == [

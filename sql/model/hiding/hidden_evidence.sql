@@ -10,5 +10,5 @@ select
     lot < 30 as lacks_citers,
     lot < 20 or lot >= 90 as lacks_body,
     lot < 5 and abstract is not null as lacks_title,
-    lot between 5 and 7 and title is not null as lacks_abstract
+    lot in (5, 6, 30) and title is not null as lacks_abstract
 from whole_documents;

@@ -15,7 +15,8 @@ with judged as (
             and contains(labels.name, 'Trials')
             and coalesce(scored_documents.year, finalists.expected_year, 1991) >= 1991
         ) as is_ruled_out,
-        by_stem = 1
+        -- A title has no other words to offer.
+        (by_stem = 1 and scored_documents.count_abstract_words > 0)
         or (labels.descriptor_ui = 'D006801' and statements.count_animal > statements.count_human)
             as is_doubted
     from statements
