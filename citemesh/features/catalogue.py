@@ -75,6 +75,8 @@ def _counts(families: dict[int, Family], relations: Relations) -> pl.DataFrame:
             build_family(relations, family)
             script = sql_files.script("features/family_counts")
             counts = relations.query(script, [family.name, family.by_part])
+            # Hashes take less room than features.
+            counts = counts.with_columns(pl.col("feature_keys").list.eval(pl.element().hash()))
         except FeatureError as error:
             if family.name not in built_in_families():
                 raise

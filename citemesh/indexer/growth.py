@@ -1,13 +1,14 @@
 """Whether a training differs from an earlier one only by a few added documents."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import polars as pl
 import pyarrow as pa
 
-from citemesh.indexer.details import details_of
+from citemesh.features.inputs import THESAURUS
+from citemesh.indexer.details import COPIED, details_of
 from citemesh.indexer.model import Indexer
 from citemesh.runtime.resources import memory_bytes
 from citemesh.store import sql_files
@@ -81,11 +82,17 @@ def sources_digest(warehouse: Database, doc_ids: DocIds) -> Callable[[Table, Tab
 
     Another polars may differ, which costs only time.
     """
-    labels = warehouse.frame(sql_files.model("inputs")["descriptors"], selected_documents=doc_ids)
-    thesaurus = warehouse.frame(sql_files.script("training/thesaurus_sums"))
+    queries = [sql for name, sql in sql_files.model("inputs").items() if name in THESAURUS]
+    queries += [sql_files.script(f"training/{name}") for name in COPIED]
+    thesaurus = _summed(warehouse.frame(sql, selected_documents=doc_ids) for sql in queries)
 
     def digest(documents: Table, details: Table) -> str:
         tables = [pl.DataFrame(documents).drop("row_no", "fold"), pl.DataFrame(details)]
-        return "".join(f"{t.hash_rows().sum():016x}" for t in [*tables, labels, thesaurus])
+        return _summed(tables) + thesaurus
 
     return digest
+
+
+def _summed(tables: Iterable[pl.DataFrame]) -> str:
+    """In whatever order their rows come."""
+    return "".join(f"{table.hash_rows().sum():016x}" for table in tables)

@@ -30,7 +30,7 @@ from citemesh.store.selection import DocIds
 
 _MIN_DOCUMENTS = 20  # That have a kind, for it to be learned.
 _COUNT_MARGINS = {"qualifier": 12, "type": 4}  # The best of a document's go on to the ranker.
-_COPIED = ("allowed_qualifiers", "supplementary_concepts", "supplementary_terms")
+COPIED = ("allowed_qualifiers", "supplementary_concepts", "supplementary_terms")
 _NOT_KEPT = ("concept_spellings", "rarest_words", "rarest_spellings", "taught_labels")
 
 
@@ -64,7 +64,7 @@ def mapped_labels(kinds: Iterable[str]) -> list[str]:
 def graph() -> Graph:
     nodes: dict[str, str | Computed] = {
         **sql_files.model("detail_statistics", "details"),
-        **{name: Step(("source_warehouse",), partial(_copied, name)) for name in _COPIED},
+        **{name: Step(("source_warehouse",), partial(_copied, name)) for name in COPIED},
         "rarest_stems": Step(("rarest_spellings",), steps.with_stems),
         "concept_index": Step(("concept_phrases", "concepts"), steps.ConceptIndex),
         "possible_concepts": Step(("concept_index", "document_stems"), steps.ConceptIndex.find),

@@ -2,7 +2,7 @@
 with mapped as (
     select
         concept_id,
-        list(related_id) as descriptor_uis
+        list_sort(list(related_id)) as descriptor_uis
     from concept_relations
     where source = 'MeSH supplementary' and relation = 'mapped_to'
     group by concept_id
