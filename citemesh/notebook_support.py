@@ -121,9 +121,10 @@ def table(frame: pl.DataFrame, *wide: str, **options: Any) -> mo.ui.table:
         "wrapped_columns": [*wide],
     }
     if wide:
-        # The first has the room that is left on a laptop, and fits on a phone.
-        widths = dict.fromkeys(wide, 240) | {wide[0]: 1200 - 115 * frame.width - 125 * len(wide)}
-        styles = {name: {"minWidth": f"min({width}px, 60vw)"} for name, width in widths.items()}
+        # The first has the room that the others leave in the window, and fits on a phone.
+        least, taken = "min(240px, 60vw)", 115 * frame.width + 125 * len(wide)
+        widest = f"clamp({least}, 100vw - {taken - 60}px, {1200 - taken}px)"
+        styles = {name: {"minWidth": widest if name == wide[0] else least} for name in wide}
         quiet["style_cell"] = lambda row, column, value: styles.get(column, {})
     return mo.ui.table(frame, format_mapping=formats, **(quiet | options))
 

@@ -195,3 +195,11 @@ def test_the_listing_has_every_family_with_its_coverage_or_its_fault(cases):
     assert listed["author_names"]["coverage"] == pytest.approx(1 / 7)
     assert listed["author_names"]["count_features"] == 1
     assert "structured abstracts" in listed["role_words"]["unavailable"]
+
+
+def test_the_counts_do_not_depend_on_the_batches(cases, monkeypatch):
+    together = cases.families()
+    monkeypatch.setattr("citemesh.store.batches._BATCH_WORDS", 100)
+    shares = []
+    assert cases.families(progress=lambda step, share: shares.append(share)).equals(together)
+    assert len(shares) > 3

@@ -29,6 +29,7 @@ TAGS = {
     "We studied 12 men and 9 women.": "",
     "Newborn piglets were fed. The 3-day-old piglets grew.": "-Humans -Infant, Newborn",
     "Ferrets and reptiles are prone to pneumonia.": "-Humans",
+    "Dog bite. A 58-year-old male was bitten by dogs.": "+Male +Middle Aged -Female",
     "A 6-month-old male wombat was ill.": "+Male -Female",
 }
 NAMES = "(from age_groups union all by name from (values {}) as t (descriptor_ui, name))".format(
@@ -53,6 +54,7 @@ def test_ages_sex_species_and_exclusions(load, rows):
         wanted = {*listed.replace(" +", "|+").replace(" -", "|-").split("|")} - {""}
         stated = {verdict for abstract, verdict in verdicts if abstract == text}
         assert stated >= wanted if wanted else not stated, text
+        assert ("-Humans" in stated) == ("-Humans" in wanted), text
         assert "wombat" not in text or stated == wanted
     assert rows("select kind, trim(phrase) from negated_phrases order by all") == [
         ("exclusion", "pregnant women were excluded"),

@@ -3,6 +3,7 @@
 import re
 from functools import partial
 from itertools import chain
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -23,7 +24,7 @@ from citemesh.store.selection import select_documents
 
 _STEP = "Computing features"
 _DESCRIPTION = re.compile(r"^comment on view \w+ is\s+'((?:[^']|'')*)'", re.MULTILINE)
-_COUNTS = {
+_COUNTS: dict[str, Any] = {
     "family_no": pl.Int16,
     "feature_keys": pl.List(pl.UInt64),
     "count_values": pl.Int64,

@@ -1,6 +1,6 @@
 -- One row per document and label that has a score: the second ranker's, shifted by any excerpts
--- and held within its bounds. One in doubt needs a higher score to stand. So does the less likely of
--- a broader and a narrower heading, as indexers give the most specific one.
+-- and held within its bounds. One in doubt needs a higher score to stand. So does the less likely
+-- of a broader and a narrower heading, as indexers give the most specific one.
 create or replace view scores as
 with shifted as (
     select

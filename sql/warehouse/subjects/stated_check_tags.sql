@@ -9,6 +9,7 @@ with ages as (
             and (stated_ages.kind = 'range' or stated_ages.phrase like '%-old')
         ) as is_covered,
         bool_and(stated_ages.kind = 'range' or stated_ages.phrase like '%-old') as is_exact,
+        min(stated_ages.from_years) as youngest,
         max(stated_ages.to_years) as oldest,
         any_value(age_groups.first_year) as first_year
     from stated_ages
@@ -24,7 +25,7 @@ from ages
 inner join stated_subjects using (doc_id)
 inner join documents using (doc_id)
 where
-    stated_subjects.count_animal = 0
+    (stated_subjects.count_animal = 0 or ages.youngest >= 30)
     and (
         stated_subjects.count_human > 0
         -- A "male" may be an animal that no list names, but hardly one of this age.

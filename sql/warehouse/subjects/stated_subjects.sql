@@ -39,6 +39,11 @@ select
             then case when count_male > 0 then 'male' else 'female' end
     end as only_sex,
     not is_human_in_title
+    -- A 58-year-old who was bitten by a dog is no animal.
+    and doc_id not in (
+        select stated_ages.doc_id from stated_ages
+        where stated_ages.from_years >= 30
+    )
     and ((is_animal_in_title and count_human <= 1) or (count_animal > 1 and count_human = 0))
         as is_animals_only
 from counted
