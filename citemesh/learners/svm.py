@@ -7,8 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+LANES = 32  # The kernels fit SVMs side by side, in multiples of this.
 _FULL_SHARE = 0.2
 _MAX_DENSE_FEATURES = 1024
+
+
+def in_whole_lanes(columns: np.ndarray) -> np.ndarray:
+    """With as many more columns of zeros as the kernels need."""
+    spare = -columns.shape[1] % LANES
+    return np.pad(columns, ((0, 0), (0, spare))) if spare else columns
 
 
 @dataclass(frozen=True)

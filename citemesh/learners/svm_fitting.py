@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from citemesh.learners.svm import SvmSettings
+from citemesh.learners.svm import SvmSettings, in_whole_lanes
 
 Labels = NDArray[np.intp]
 
@@ -105,7 +105,8 @@ def _fit_block(
 
     learns_from = (folds[rows, None] != np.arange(count_lanes)).astype(np.int8)
     signs = np.where(is_positive, np.int8(1), np.int8(-1))
-    lanes = (signs[:, :, None] * learns_from[:, None, :]).reshape(len(rows), -1)
+    lanes = in_whole_lanes((signs[:, :, None] * learns_from[:, None, :]).reshape(len(rows), -1))
+    width = len(labels) * count_lanes
     random = np.random.default_rng(settings.seed)
     schedule = np.concatenate([random.permutation(places) for _ in range(settings.passes)])
     weights = _aligned_zeros(len(used) + 1, lanes.shape[1])
@@ -113,7 +114,8 @@ def _fit_block(
     if start:
         earlier = start.weights[labels]
         biases = np.nan_to_num(start.biases[labels], nan=settings.bias_prior)
-        weights[:] = np.vstack([earlier[:, used].T.toarray(), biases]).repeat(count_lanes, axis=1)
+        known = np.vstack([earlier[:, used].T.toarray(), biases])
+        weights[:, :width] = known.repeat(count_lanes, axis=1)
     svm_kernel.fit_lanes(
         *block,
         left_out,
@@ -124,14 +126,15 @@ def _fit_block(
         weights,
     )
 
-    final = svm_kernel.lane_means(weights, count_lanes)
+    final = svm_kernel.lane_means(weights, len(labels), count_lanes)
     sizes = np.abs(final[:, :-1])
     floors = np.fromiter(
         map(partial(_floor, settings), sizes, is_positive.sum(axis=0), strict=False), np.float32
     )
     scored_places = np.searchsorted(rows, scored).astype(np.uint32)
-    scores = svm_kernel.score_lanes(*block, scored_places, weights, floors.repeat(count_lanes))
-    scores = scores.reshape(len(scored), len(labels), count_lanes)
+    (lane_floors,) = in_whole_lanes(floors.repeat(count_lanes)[None])
+    scores = svm_kernel.score_lanes(*block, scored_places, weights, lane_floors)
+    scores = scores[:, :width].reshape(len(scored), len(labels), count_lanes)
     examples_seen = is_positive.T.astype(np.int32) @ learns_from
     scores[:, examples_seen < settings.min_examples] = np.nan
     held_out = []

@@ -1,8 +1,8 @@
 """Dual coordinate descent for many linear SVMs at once (Hsieh et al., ICML 2008).
 
 The loss is the squared hinge, and the bias is regularised, both as in liblinear. Weights are laid
-out feature by lane, so that each inner loop is a few vector instructions. Numba vectorises them
-only with unsigned indices and a width that it reads at run time.
+out feature by lane, so that each inner loop is a few vector instructions. Their width is a
+multiple of `LANES`. Indices are unsigned, or Numba would test each for being negative.
 """
 
 from collections.abc import Callable
@@ -13,9 +13,13 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from citemesh.learners.lanes import add_lanes, prefetch
+from citemesh.learners.svm import LANES
+
 Floats = NDArray[np.float32]
 Indices = NDArray[np.uint32]
 
+_LINE = 16  # Numbers of four bytes in a line of the cache.
 _inlined = numba.njit(inline="always")
 
 
@@ -32,14 +36,16 @@ def score_row(
     starts: Indices, columns: Indices, values: Floats, row: int, weights: Floats, scores: Floats
 ) -> np.float32:
     """Fill `scores` with the row's score in each lane. Returns the row's squared length."""
-    width = np.uint32(weights.shape[1])
-    squares = np.float32(0)
-    scores[:] = weights[-1]
+    width, squares = weights.shape[1], np.float32(0)
+    for lane in range(np.uint32(width)):
+        scores[lane] = weights[-1, lane]
     for cell in range(starts[row], starts[row + 1]):
-        column, value = columns[cell], values[cell]
-        squares += value * value
-        for lane in range(width):
-            scores[lane] += value * weights[column, lane]
+        squares += values[cell] * values[cell]
+        prefetch(weights, columns[cell] * width)
+        prefetch(weights, columns[cell] * width + _LINE)
+    for lane in range(0, width, LANES):
+        for cell in range(starts[row], starts[row + 1]):
+            add_lanes(scores, lane, values[cell], weights, columns[cell] * width + lane)
     return squares
 
 
@@ -48,11 +54,22 @@ def add_row(
     starts: Indices, columns: Indices, values: Floats, row: int, weights: Floats, steps: Floats
 ) -> None:
     """Add the row, times each lane's step, to the weights."""
-    width = np.uint32(weights.shape[1])
-    for cell in range(starts[row], starts[row + 1]):
-        column, value = columns[cell], values[cell]
-        for lane in range(width):
-            weights[column, lane] += value * steps[lane]
+    width = weights.shape[1]
+    for lane in range(0, width, LANES):
+        for cell in range(starts[row], starts[row + 1]):
+            add_lanes(weights, columns[cell] * width + lane, values[cell], steps, lane)
+
+
+@_inlined
+def _prefetch_rows(
+    starts: Indices, columns: Indices, values: Floats, rows: Indices, place: int
+) -> None:
+    """Those that come soon after `rows[place]`. They lie anywhere in memory."""
+    if place + 6 < len(rows):
+        prefetch(starts, rows[place + 6])
+        for cell in range(starts[rows[place + 2]], starts[rows[place + 2] + 1], _LINE):
+            prefetch(columns, cell)
+            prefetch(values, cell)
 
 
 @compiled
@@ -78,7 +95,12 @@ def fit_lanes(
     alphas = np.zeros(targets.shape, np.float32)
     steps = np.zeros(width, np.float32)
     bias_step = np.float32(bias_scale**2)
-    for row in schedule:
+    for place, row in enumerate(schedule):
+        _prefetch_rows(starts, columns, values, schedule, place)
+        soon = np.int64(schedule[min(place + 2, len(schedule) - 1)]) * width
+        prefetch(targets, soon)
+        prefetch(alphas, soon)
+        prefetch(alphas, soon + _LINE)
         ridge = np.float32(0.5 / cost) + left_out[row]
         curvature = bias_step + ridge + score_row(starts, columns, values, row, weights, steps)
         change = np.float32(0)
@@ -94,9 +116,9 @@ def fit_lanes(
 
 
 @compiled
-def lane_means(weights: Floats, count_lanes: int) -> Floats:
+def lane_means(weights: Floats, count_labels: int, count_lanes: int) -> Floats:
     """Labels by features: the mean of each label's lanes."""
-    means = np.empty((weights.shape[1] // count_lanes, len(weights)), np.float32)
+    means = np.empty((count_labels, len(weights)), np.float32)
     for column in range(len(weights)):
         for label in range(len(means)):
             total = np.float32(0)
@@ -122,10 +144,8 @@ def score_lanes(
             weight = weights[column, lane]
             weights[column, lane] = weight if abs(weight) >= floors[lane] else np.float32(0)
     scores = np.zeros((len(rows), width), np.float32)
-    sums = np.zeros(width, np.float32)
     for index, row in enumerate(rows):
-        score_row(starts, columns, values, row, weights, sums)
-        scores[index] = sums
+        score_row(starts, columns, values, row, weights, scores[index])
     return scores
 
 
@@ -144,6 +164,7 @@ def gather_rows(
     """
     tally, count_cells = np.zeros(count_columns, np.uint8), np.int64(0)
     for index, row in enumerate(rows):
+        _prefetch_rows(starts, columns, values, rows, index)
         count_cells += np.int64(starts[row + 1] - starts[row])
         if votes[index]:
             for cell in range(starts[row], starts[row + 1]):

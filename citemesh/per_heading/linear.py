@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from citemesh.learners.svm import in_whole_lanes
 from citemesh.per_heading.problem import Problem
 from citemesh.runtime.errors import InputError
 from citemesh.runtime.tasks import run_tasks
@@ -98,8 +99,8 @@ def _fit_svms(problem: Problem, is_tuned: bool) -> Linear:
         if is_tuned:
             signed /= 2 * np.where(is_positive, share, 1 - share)
         used = len(headings) * count_lanes
-        costs = np.zeros((count_rows, -(-used // 32) * 32), np.float32)  # Whole vectors only.
-        costs[:, :used] = (signed[:, :, None] * learns_from[:, None, :]).reshape(count_rows, -1)
+        costs = (signed[:, :, None] * learns_from[:, None, :]).reshape(count_rows, -1)
+        costs = in_whole_lanes(np.ascontiguousarray(costs, np.float32))
         alphas = np.zeros_like(costs)
         weights = np.zeros((matrix.shape[1] + 1, costs.shape[1]), np.float32)
         random = np.random.default_rng(problem.settings.seed)
