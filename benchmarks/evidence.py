@@ -5,7 +5,6 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 import polars as pl
 
@@ -44,21 +43,17 @@ def suggested(batches) -> pl.DataFrame:
     return pl.concat(frames).select("descriptor_ui", doc_id=pl.col("pmid").cast(pl.Int64))
 
 
-class Comparison(NamedTuple):
-    records: pl.DataFrame
-    before: pl.DataFrame
-    after: pl.DataFrame
-
-
-def comparisons(folder: Path, fold: int, citing: list[int]) -> Iterator[tuple[str, Comparison]]:
-    """On the documents of one fold, by models that have not seen them."""
-    warehouse, stubs, abstracts = (citemesh.open_warehouse(folder / name) for name in _WAREHOUSES)
+def comparisons(
+    warehouses: list[citemesh.Warehouse], fold: int, citing: list[int]
+) -> Iterator[tuple[str, pl.DataFrame, pl.DataFrame, pl.DataFrame]]:
+    """Each kind of evidence, the fold's records that have it, and headings without and with it."""
+    warehouse, stubs, abstracts = warehouses
     records = warehouse.sql(_RECORDS, [fold])
     others = warehouse.sql(f"select pmid from documents where {_LABELLED} and {_FOLD} != {fold}")
     training = f"pmid in {others['pmid'].drop_nulls().to_list()}"
 
     def train(source: citemesh.Warehouse, **options: bool) -> citemesh.TrainedModel:
-        place = folder / f"{source.path.stem}-{fold}"
+        place = source.path.with_name(f"{source.path.stem}-{fold}")
         return source.train(training, place, descriptors_only=True, **options)
 
     def scored(model: citemesh.TrainedModel, given: pl.DataFrame) -> pl.DataFrame:
@@ -67,33 +62,38 @@ def comparisons(folder: Path, fold: int, citing: list[int]) -> Iterator[tuple[st
     model, bare = train(warehouse), records.drop("references")
     without, with_references = scored(model, bare), scored(model, records)
     referring = records.filter(pl.col("references").list.len() > 0)
-    yield "Cited papers' headings", Comparison(referring, without, with_references)
+    yield "Cited papers' headings", referring, without, with_references
     titles = referring.drop("abstract")
     before, after = scored(model, titles.drop("references")), scored(model, titles)
-    yield "The same, for a title without its abstract", Comparison(titles, before, after)
+    yield "The same, for a title without its abstract", titles, before, after
 
     lending, given = train(stubs, cited_headings=True), records.filter(pl.col("pmid").is_in(citing))
     before, after = scored(lending, given), scored(lending.with_cited_headings(stubs), given)
-    yield "Cited papers' headings, looked up in stubs", Comparison(given, before, after)
+    yield "Cited papers' headings, looked up in stubs", given, before, after
 
     cited = bare.filter("has_contexts")
     with_contexts = scored(model.with_contexts(warehouse), cited)
-    yield "Citing passages", Comparison(cited, without, with_contexts)
+    yield "Citing passages", cited, without, with_contexts
     if fold == 0:  # The weights of a body's excerpts were fitted on the other fold.
         full_text = f"has_body and {_LABELLED} and {_FOLD} = 0"
         with_body = suggested(model.predict_documents(warehouse, full_text))
         yield (
             "The body, and the titles in its reference list",
-            Comparison(records.filter("has_body"), with_references, with_body),
+            records.filter("has_body"),
+            with_references,
+            with_body,
         )
         yield (
             "None: a model trained with full text, against one trained without",
-            Comparison(records, scored(train(abstracts), bare), without),
+            records,
+            scored(train(abstracts), bare),
+            without,
         )
 
 
 def measure(data: Path, folder: Path) -> Iterator[list[str]]:
-    warehouse, stubs, abstracts = (citemesh.open_warehouse(folder / name) for name in _WAREHOUSES)
+    warehouses = [citemesh.open_warehouse(folder / name) for name in _WAREHOUSES]
+    warehouse, stubs, abstracts = warehouses
     sources = [data / "mesh", data / "abstracts", data / "fulltext"]
     abstracts.ingest(sources[:-1])
     shutil.copy(abstracts.path, warehouse.path)
@@ -103,7 +103,7 @@ def measure(data: Path, folder: Path) -> Iterator[list[str]]:
 
     pooled = defaultdict(list)
     for fold in (0, 1):
-        for name, (records, *sides) in comparisons(folder, fold, links["citing_id"].to_list()):
+        for name, records, *sides in comparisons(warehouses, fold, links["citing_id"].to_list()):
             ids = records.select(doc_id=pl.col("pmid").cast(pl.Int64))
             pooled[name].append([ids, *(side.join(ids, "doc_id", "semi") for side in sides)])
     gold = warehouse.sql("select doc_id, descriptor_ui from headings")

@@ -14,7 +14,7 @@ from citemesh.experiments.papers.citation_contexts.features import Features
 from citemesh.experiments.papers.citation_contexts.scores import Outcome
 from citemesh.experiments.papers.citation_contexts.trials import Trials
 from citemesh.experiments.running import Run
-from citemesh.features.matrices import sealed_for
+from citemesh.features.sealing import sealed_for
 from citemesh.scoring.significance import bootstrap, wilcoxon
 from citemesh.store import warehouse_file
 

@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 import duckdb
+import numpy as np
 import pyarrow as pa
 import pytest
 from cited_corpus import citing_article
@@ -65,14 +66,25 @@ def test_long_texts_are_not_copied_for_each_word(long_texts, relation):
     assert long_texts.rows(f"select count(*), max(position) from {relation}") == [(200_000, 50_000)]
 
 
+def most_rows(database, query, operators="", **tables):
+    """That any operator of this kind yields."""
+
+    def within(step):
+        own = step.get("intermediate_rows", 0) * (operators in step.get("name", ""))
+        return max([own, *map(within, step.get("children", step.get("operator", ())))])
+
+    [(_, plan)] = database.rows(f"explain (analyze, format json) {query}", **tables)
+    return within(json.loads(plan))
+
+
 @pytest.mark.parametrize("relation", ["tokens", "token_spans"])
 def test_a_query_for_one_document_works_on_one_document(long_texts, relation):
-    def most_rows(step):
-        rows = step.get("intermediate_rows", step.get("operator_cardinality", 0))
-        return max([rows, *map(most_rows, step.get("children", step.get("operator", ())))])
+    assert 50_000 <= most_rows(long_texts, f"select * from {relation} where doc_id = 2") < 150_000
 
-    query = f"explain (analyze, format json) select * from {relation} where doc_id = 2"
-    assert 50_000 <= most_rows(json.loads(long_texts.rows(query)[0][1])) < 150_000
+
+def test_a_batch_joins_only_its_own_words_though_its_ids_are_no_range(long_texts):
+    query = sql_files.model("inputs")["tokens"]
+    assert most_rows(long_texts, query, "JOIN", selected_documents=np.array([1, 4])) == 100_000
 
 
 def test_the_storage_version_is_pinned(load, rows):

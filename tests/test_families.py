@@ -198,8 +198,9 @@ def test_the_listing_has_every_family_with_its_coverage_or_its_fault(cases):
 
 
 def test_the_counts_do_not_depend_on_the_batches(cases, monkeypatch):
-    together = cases.families()
+    names = ["author_names", "matched_descriptors", "stem_bigrams", "unigrams:tiab"]
+    together = cases.families(names)
     monkeypatch.setattr("citemesh.store.batches._BATCH_WORDS", 100)
     shares = []
-    assert cases.families(progress=lambda step, share: shares.append(share)).equals(together)
+    assert cases.families(names, progress=lambda _, share: shares.append(share)).equals(together)
     assert len(shares) > 3

@@ -5,8 +5,8 @@ from articles import jats, section
 from corpus import article, article_set
 
 from citemesh.features.inputs import of_records
-from citemesh.features.matrices import sealed_for
 from citemesh.features.relations import feature_graph
+from citemesh.features.sealing import sealed_for
 from citemesh.readers.format import ReadOptions
 from citemesh.readers.sources import find_sources
 from citemesh.readers.units import read_units

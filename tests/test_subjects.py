@@ -96,23 +96,27 @@ def test_scores_keep_to_their_bounds_and_to_the_more_specific_heading():
     assert dict(found) == pytest.approx(expected)
 
 
-def test_a_stem_or_talk_of_animals_casts_doubt_unless_the_text_settles_it():
-    # Label, is_stem_only, the counts of animal and of human words, and the prior.
-    cases = [(0, None, 1, 0, 0.6), (1, 1, 1, 0, 0.001), (2, 2, 1, 0, 0.001), (3, 1, 1, 0, 0.1)]
-    cases.append((4, 1, 1, 0, 0.001))
+@pytest.mark.parametrize("has_human_age", [False, True])
+def test_a_stem_or_talk_of_animals_casts_doubt_unless_the_text_settles_it(has_human_age):
+    # Label, is_stem_only and the prior.
+    cases = [(0, None, 0.6), (1, 1, 0.001), (2, 2, 0.001), (3, 1, 0.1), (4, 1, 0.001)]
     ids = ["D006801", "D1", "D2", "D3", "D4"]
     assert built(
         "score_bounds",
         statements=(
-            "doc_id label_id is_stem_only count_animal count_human name_excluded is_own_study_type",
-            [(1, *case[:4], 0, 0) for case in cases],
+            "doc_id label_id is_stem_only name_excluded is_own_study_type",
+            [(1, *case[:2], 0, 0) for case in cases],
         ),
-        finalists=("doc_id label_id prior expected_year", [(1, c[0], c[4], 2000) for c in cases]),
+        stated_subjects=(
+            "doc_id count_animal count_human has_human_age",
+            [(1, 1, 0, has_human_age)],
+        ),
+        finalists=("doc_id label_id prior expected_year", [(1, c[0], c[2], 2000) for c in cases]),
         scored_documents=("doc_id year count_abstract_words", [(1, 2000, 100)]),
         labels=("label_id descriptor_ui name", [(n, ui, ui) for n, ui in enumerate(ids)]),
         stated_labels=("doc_id label_id applies", [(1, 4, True)]),
     ) == [
-        (0, 0, 1, True),
+        *[(0, 0, 1, True)] * (not has_human_age),
         (1, 0, 1, True),
         (2, 0, pytest.approx(0.1), False),
         (4, pytest.approx(0.85), 1, False),

@@ -5,7 +5,7 @@ import pytest
 from corpus import article, article_set, json_lines, labelled_records, mesh_xml
 
 import citemesh
-from citemesh.features.matrices import sealed_for
+from citemesh.features.sealing import sealed_for
 from citemesh.model import folder
 from citemesh.runtime.errors import QueryError
 from citemesh.store import warehouse_file

@@ -105,6 +105,16 @@ def test_so_do_other_options(warehouse, load, no_full_training, options):
         warehouse.train(**{"where": WHERE} | options)
 
 
+def test_so_do_synonyms_as_any_thesaurus_may_have_changed(warehouse, load, write):
+    family = "select doc_id, term as feature, 1 as value from tokens"
+    family += " anti join related_terms using (term)"
+    features = write("without_synonyms.sql", family)
+    warehouse.train(WHERE, features=features, model="models/default", fast=True)
+    load(json_lines(NEW))
+    model = warehouse.train(WHERE, features=features, model="models/default", fast=True)
+    assert model.card["count_added_documents"] == 0
+
+
 def test_pack_leaves_out_an_added_private_document(warehouse, load, cli):
     load(json_lines([{"id": "a", "title": "Quokkamycin trial", "mesh": [ASTHMA]}]))
     model = warehouse.train("pmid is null or pmid <= 300")

@@ -1,8 +1,8 @@
 """The families that there are, and how much each says about the chosen documents."""
 
 import re
+from collections.abc import Iterator
 from functools import partial
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,12 +11,13 @@ import polars as pl
 from citemesh.features.errors import FeatureError
 from citemesh.features.families import Family, FeatureNames, choose_families
 from citemesh.features.inputs import THESAURUS
-from citemesh.features.matrices import in_batches, sealed_for
 from citemesh.features.own_sql import OwnSql
 from citemesh.features.relations import built_in_families
+from citemesh.features.sealing import in_batches, sealed_for
 from citemesh.features.values import build_family
 from citemesh.runtime.progress import Progress
 from citemesh.store import sql_files
+from citemesh.store.batches import document_sizes
 from citemesh.store.database import Database
 from citemesh.store.graph import needed
 from citemesh.store.sealed import Relations
@@ -49,16 +50,9 @@ def describe_families(
         sampled = warehouse.arrow(script, [sample], selected_documents=doc_ids)
         doc_ids = np.sort(sampled["doc_id"].to_numpy())
     families = dict(enumerate(map(Family.of, labels)))
-    # The others may depend on all the documents together.
-    batched = {n: f for n, f in families.items() if f.name in sql_files.warehouse("features")}
     progress(_STEP, 0.0)
     with sealed_for(warehouse, doc_ids, own.graph, own.tables) as sealed:
-        others = _counts({n: f for n, f in families.items() if n not in batched}, sealed)
-        read = needed(sealed.graph, [family.name for family in batched.values()], THESAURUS)
-        shared = {name: sealed.get(name) for name in read if name in THESAURUS}
-        work, report = partial(_counts, batched), partial(progress, _STEP)
-        counts = in_batches(warehouse, doc_ids, sealed.graph, shared, work, report)
-        sealed.give(batch_counts=chain([others], counts))
+        sealed.give(batch_counts=_all_counts(families, warehouse, sealed, progress))
         sizes = sealed.query(sql_files.script("features/family_sizes"), [len(doc_ids)])
     return sizes.select(
         pl.Series("family", labels),
@@ -67,6 +61,20 @@ def describe_families(
         "unavailable",
         count_documents=pl.lit(len(doc_ids), pl.Int64),
     )
+
+
+def _all_counts(
+    families: dict[int, Family], warehouse: Database, sealed: Relations, progress: Progress
+) -> Iterator[pl.DataFrame]:
+    """A batch at a time, unless a family may depend on all the documents together."""
+    names = [family.name for family in families.values()]
+    if not sql_files.warehouse("features").keys() >= {*names}:
+        return iter([_counts(families, sealed)])
+    read = needed(sealed.graph, names, THESAURUS)
+    shared = {name: sealed.get(name) for name in read if name in THESAURUS}
+    work, report = partial(_counts, families), partial(progress, _STEP)
+    stored = document_sizes(warehouse, sealed.get("doc_ids")).sort("record_id", "doc_id")
+    return in_batches(warehouse, stored["doc_id"].to_numpy(), sealed.graph, shared, work, report)
 
 
 def _counts(families: dict[int, Family], relations: Relations) -> pl.DataFrame:

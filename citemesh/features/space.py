@@ -14,9 +14,10 @@ from scipy import sparse
 from citemesh.features.annotators import under_current_names
 from citemesh.features.annotators.installed import installed_steps
 from citemesh.features.families import FeatureNames, choose_families
-from citemesh.features.matrices import check_size, sealed_for, to_sparse
+from citemesh.features.matrices import check_size, to_sparse
 from citemesh.features.own_sql import OwnSql
 from citemesh.features.relations import LEARNED
+from citemesh.features.sealing import sealed_for
 from citemesh.features.values import feature_values
 from citemesh.store import sql_files
 from citemesh.store.database import Database

@@ -1,7 +1,7 @@
 """Whether a training differs from an earlier one only by a few added documents."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -27,9 +27,12 @@ class Growth(NamedTuple):
     card: dict[str, Any]
 
 
-def history(digest: str, count_added: int) -> dict[str, Any]:
-    """The card's entries for this."""
-    return {"sources_digest": digest, "count_added_documents": count_added}
+def history(
+    vocabulary: str, documents: Table, details: Table, count_added: int = 0
+) -> dict[str, Any]:
+    """The card's entries for this. The digest covers what `data_fingerprint` leaves out."""
+    digest = _summed([pl.DataFrame(documents).drop("row_no", "fold"), pl.DataFrame(details)])
+    return {"sources_digest": digest + vocabulary, "count_added_documents": count_added}
 
 
 def may_have_grown(card: dict[str, Any], count_documents: int) -> bool:
@@ -70,29 +73,21 @@ def growth_of(
     is_left_out = pl.col("row_no").is_between(settings["statistics_documents"], count_first - 1)
     counted = documents.filter(~is_left_out)
     details = details_of(warehouse, counted["doc_id"].to_numpy(), settings["descriptors_only"])
-    digest = sources_digest(warehouse, doc_ids)
-    if digest(known, details.join(known, "doc_id", "semi")) != earlier.card["sources_digest"]:
+    vocabulary = vocabulary_digest(warehouse, doc_ids, earlier.card["pipeline"]["details"])
+    before = history(vocabulary, known, details.join(known, "doc_id", "semi"))
+    if before["sources_digest"] != earlier.card["sources_digest"]:
         return None
-    entries = history(digest(documents, details), len(documents) - count_first)
+    entries = history(vocabulary, documents, details, len(documents) - count_first)
     return Growth(documents.to_arrow(), counted.to_arrow(), details.to_arrow(), entries)
 
 
-def sources_digest(warehouse: Database, doc_ids: DocIds) -> Callable[[Table, Table], str]:
-    """Digests documents and their details, with the vocabulary: what `data_fingerprint` leaves out.
-
-    Another polars may differ, which costs only time.
-    """
+def vocabulary_digest(warehouse: Database, doc_ids: DocIds, kinds: Collection[str]) -> str:
+    """Of all that a model with these kinds of details reads of the vocabulary."""
     queries = [sql for name, sql in sql_files.model("inputs").items() if name in THESAURUS]
-    queries += [sql_files.script(f"training/{name}") for name in COPIED]
-    thesaurus = _summed(warehouse.frame(sql, selected_documents=doc_ids) for sql in queries)
-
-    def digest(documents: Table, details: Table) -> str:
-        tables = [pl.DataFrame(documents).drop("row_no", "fold"), pl.DataFrame(details)]
-        return _summed(tables) + thesaurus
-
-    return digest
+    queries += [sql_files.script(f"training/{name}") for name in COPIED if kinds]
+    return _summed(warehouse.frame(sql, selected_documents=doc_ids) for sql in queries)
 
 
 def _summed(tables: Iterable[pl.DataFrame]) -> str:
-    """In whatever order their rows come."""
+    """In whatever order their rows come. Another polars may differ, which costs only time."""
     return "".join(f"{table.hash_rows().sum():016x}" for table in tables)

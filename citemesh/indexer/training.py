@@ -12,7 +12,7 @@ from citemesh.features.inputs import LABELS
 from citemesh.features.own_sql import OwnSql
 from citemesh.features.values import numbered_families
 from citemesh.indexer import details
-from citemesh.indexer.growth import growth_of, history, sources_digest
+from citemesh.indexer.growth import growth_of, history, vocabulary_digest
 from citemesh.indexer.importance import importance
 from citemesh.indexer.model import Indexer
 from citemesh.indexer.pipeline import OUTPUTS, Pipeline, learned_names
@@ -69,7 +69,9 @@ def train_indexer(
             {**sql_files.model("statistics", "detail_statistics"), **definitions}
         ),
     }
-    if earlier and not own.tables and (growth := growth_of(earlier, card, warehouse, documents)):
+    if own.tables or "related_terms" in used:  # No digest would tell that these have changed.
+        earlier = None
+    if earlier and (growth := growth_of(earlier, card, warehouse, documents)):
         progress("Adding the new documents to the model", None)
         parts = Update(warehouse, graph, earlier.parts, growth, settings).changed_parts()
         parts = {name: _for_new_documents(name, part) for name, part in parts.items()}
@@ -83,7 +85,7 @@ def train_indexer(
     )
     run.learn(kept)
     card |= {"importance": importance(values), **run.card}
-    card |= history(sources_digest(warehouse, doc_ids)(documents, training_details), count_added=0)
+    card |= history(vocabulary_digest(warehouse, doc_ids, kinds), documents, training_details)
     parts = {name: _for_new_documents(name, values[name]) for name in kept}
     return Indexer(card, definitions, parts | {n: t for n, t in own.tables.items() if n in kept})
 

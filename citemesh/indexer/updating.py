@@ -14,7 +14,7 @@ import polars as pl
 import pyarrow as pa
 from scipy import sparse
 
-from citemesh.features.matrices import in_batches
+from citemesh.features.sealing import in_batches
 from citemesh.indexer import label_flags
 from citemesh.indexer.details import fitting as details
 from citemesh.indexer.details.steps import PREFIXES

@@ -24,7 +24,7 @@ from citemesh.runtime.errors import ModelError
 os.environ.setdefault("GOMP_SPINCOUNT", "5000")
 os.environ.setdefault("KMP_BLOCKTIME", "1")
 
-_FLOAT32, _ROW_MAJOR, _PROBABILITY, _FIRST_TREE, _ALL_TREES = 0, 1, 0, 0, -1
+_FLOAT32, _BY_COLUMN, _PROBABILITY, _FIRST_TREE, _ALL_TREES = 0, 0, 0, 0, -1
 
 
 def lightgbm() -> ModuleType:
@@ -41,10 +41,10 @@ class Trees:
         weakref.finalize(self, _call, "Free", self._handle)
 
     def probabilities(self, matrix: NDArray[np.float32], count_threads: int) -> NDArray[np.float32]:
-        matrix, scores = np.ascontiguousarray(matrix, np.float32), np.empty(len(matrix))
+        matrix, scores = np.asfortranarray(matrix, np.float32), np.empty(len(matrix))
         _call(
             "PredictForMat",
-            *(self._handle, matrix.ctypes, _FLOAT32, *matrix.shape, _ROW_MAJOR),
+            *(self._handle, matrix.ctypes, _FLOAT32, *matrix.shape, _BY_COLUMN),
             *(_PROBABILITY, _FIRST_TREE, _ALL_TREES, f"num_threads={count_threads}".encode()),
             *(ctypes.byref(ctypes.c_int64()), scores.ctypes),
         )

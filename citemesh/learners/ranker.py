@@ -95,7 +95,8 @@ class Ranker:
 
 
 def _matrix(signals: pa.Table) -> NDArray[np.float32]:
-    """With NaN for null."""
-    columns = [column.cast(pa.float32(), safe=False) for column in signals.columns]
-    parts = pa.table(columns, signals.column_names).to_batches(4096)
-    return np.concatenate([part.to_tensor(null_to_nan=True).to_numpy() for part in parts])
+    """With NaN for null. It lies column by column, as the table does."""
+    matrix = np.empty(signals.shape, np.float32, order="F")
+    for number, column in enumerate(signals.columns):
+        matrix[:, number] = column.cast(pa.float32(), safe=False).to_numpy()
+    return matrix

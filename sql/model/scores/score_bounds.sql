@@ -17,12 +17,16 @@ with judged as (
         ) as is_ruled_out,
         -- A title has no other words to offer.
         (by_stem = 1 and scored_documents.count_abstract_words > 0)
-        or (labels.descriptor_ui = 'D006801' and statements.count_animal > statements.count_human)
-            as is_doubted
+        or (
+            labels.descriptor_ui = 'D006801'
+            and stated_subjects.count_animal > stated_subjects.count_human
+            and not stated_subjects.has_human_age
+        ) as is_doubted
     from statements
     inner join finalists using (doc_id, label_id)
     inner join scored_documents using (doc_id)
     inner join labels using (label_id)
+    left join stated_subjects using (doc_id)
 ),
 
 verdicts as (

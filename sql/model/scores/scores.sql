@@ -30,7 +30,7 @@ outdone as (
     inner join bounded as broader using (doc_id, label_id)
     inner join bounded as narrower
         on pairs.doc_id = narrower.doc_id and pairs.narrower_id = narrower.label_id
-    where least(broader.score, narrower.score) >= 0.25
+    where broader.score >= 0.25 and narrower.score >= 0.25
 )
 
 select

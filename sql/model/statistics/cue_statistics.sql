@@ -23,20 +23,23 @@ least_share as (
     select least(0.1, 0.012 * count(*) / count(distinct row_no)) as share from training_labels
 ),
 
--- A loose bound first, so that only pairs that can pass below are counted by fold.
-likely as (
+repeated as (
     select
         cues.column_no,
         training_labels.label_id,
         count(*) as count_both
     from cues
     inner join training_labels using (row_no)
+    group by cues.column_no, training_labels.label_id
+    having count(*) >= 2
+),
+
+-- A loose bound first, so that only pairs that can pass below are counted by fold.
+likely as (
+    select repeated.* from repeated
     inner join sizes using (column_no)
     cross join least_share
-    group by cues.column_no, training_labels.label_id
-    having
-        count(*)
-        >= greatest(2, 0.7 * any_value(least_share.share * sizes.count_documents))
+    where repeated.count_both >= 0.7 * (least_share.share * sizes.count_documents)
 ),
 
 own_fold as (

@@ -1,35 +1,53 @@
 -- One row per fold and pair of labels: the share of the documents with `given_id` that have both.
 create or replace table label_pairs as
-with by_fold as (
+with pairs as not materialized (
     select
-        given.fold,
-        given.label_id as given_id,
-        other.label_id,
-        count(*) as count_both
-    from training_labels as given
+        one.fold,
+        one.label_id as low_id,
+        other.label_id as high_id
+    from training_labels as one
     inner join training_labels as other
-        on given.row_no = other.row_no and given.label_id != other.label_id
-    group by given.fold, given.label_id, other.label_id
-    qualify sum(count(*)) over (partition by given.label_id, other.label_id) >= 2
+        on one.row_no = other.row_no and one.label_id < other.label_id
+),
+
+totals as (
+    select
+        low_id,
+        high_id,
+        count(*) as count_both
+    from pairs
+    group by low_id, high_id
+    having count(*) >= 2
+),
+
+own_fold as (
+    select
+        fold,
+        low_id,
+        high_id,
+        count(*) as count_both
+    from pairs
+    semi join totals using (low_id, high_id)
+    group by fold, low_id, high_id
 ),
 
 counted as (
     select
-        visible_folds.fold,
-        by_fold.given_id,
-        by_fold.label_id,
-        sum(by_fold.count_both) as count_both
-    from by_fold
-    inner join visible_folds on by_fold.fold = visible_folds.seen_fold
-    group by visible_folds.fold, by_fold.given_id, by_fold.label_id
-    having sum(by_fold.count_both) >= 2
+        fold_sizes.fold,
+        unnest([low_id, high_id]) as given_id,
+        unnest([high_id, low_id]) as label_id,
+        totals.count_both - coalesce(own_fold.count_both, 0) as count_seen
+    from totals
+    cross join fold_sizes
+    left join own_fold using (fold, low_id, high_id)
+    where count_seen >= 2
 )
 
 select
     counted.fold,
     counted.given_id,
     counted.label_id,
-    (counted.count_both / (label_statistics.count_assigned + 2))::float as share
+    (counted.count_seen / (label_statistics.count_assigned + 2))::float as share
 from counted
 inner join label_statistics
     on counted.fold = label_statistics.fold and counted.given_id = label_statistics.label_id;

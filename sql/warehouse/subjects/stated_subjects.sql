@@ -9,7 +9,12 @@ with counted as (
         count_if(kind = 'animal')::integer as count_animal,
         count_if(kind = 'age')::integer as count_age_words,
         bool_or(kind = 'animal' and part = 'title') as is_animal_in_title,
-        bool_or(kind = 'human' and part = 'title') as is_human_in_title
+        bool_or(kind = 'human' and part = 'title') as is_human_in_title,
+        -- A 58-year-old who was bitten by a dog is no animal.
+        doc_id in (
+            select stated_ages.doc_id from stated_ages
+            where stated_ages.from_years >= 30
+        ) as has_human_age
     from tokens
     inner join subject_words using (term)
     where part != 'body'
@@ -39,11 +44,7 @@ select
             then case when count_male > 0 then 'male' else 'female' end
     end as only_sex,
     not is_human_in_title
-    -- A 58-year-old who was bitten by a dog is no animal.
-    and doc_id not in (
-        select stated_ages.doc_id from stated_ages
-        where stated_ages.from_years >= 30
-    )
+    and not has_human_age
     and ((is_animal_in_title and count_human <= 1) or (count_animal > 1 and count_human = 0))
         as is_animals_only
 from counted
@@ -53,3 +54,4 @@ comment on view stated_subjects is
 'One row per document whose title or abstract has any of the `subject_words`: their counts, and
 what follows plainly from them.';
 comment on column stated_subjects.only_sex is 'male or female, if the text is about one sex.';
+comment on column stated_subjects.has_human_age is 'It states an age of 30 years or more.';

@@ -9,7 +9,7 @@ from citemesh.experiments.papers.citation_contexts.features import Features
 from citemesh.experiments.papers.citation_contexts.glossary import GLOSSARY
 from citemesh.experiments.papers.citation_contexts.trials import Trials
 from citemesh.experiments.running import Run
-from citemesh.features.matrices import sealed_for
+from citemesh.features.sealing import sealed_for
 from citemesh.scoring.measured_on import describe
 from citemesh.scoring.significance import bootstrap
 from citemesh.writers.report import Block, Report, Text

@@ -13,7 +13,8 @@ from citemesh.experiments.cells import Unsupported
 from citemesh.experiments.papers.feature_engineering.design import EVERYTHING, Labels
 from citemesh.features.errors import FeatureError
 from citemesh.features.families import Family
-from citemesh.features.matrices import check_size, sealed_for
+from citemesh.features.matrices import check_size
+from citemesh.features.sealing import sealed_for
 from citemesh.features.space import FeatureSpace
 from citemesh.features.values import build_family
 from citemesh.per_heading.fitting import fit_classifiers
