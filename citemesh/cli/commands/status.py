@@ -1,9 +1,10 @@
 import citemesh
 from citemesh.cli.options import WarehouseOption
+from citemesh.store import sql_files
 from citemesh.writers.plain_text import print_table
 
 _SHOWN = 20
-_LISTS = {"rejections": "load_id desc", "clashes": "all", "unresolved_headings": "2 desc"}
+_LISTS = ("rejections", "clashes", "unresolved_headings")
 
 
 def command(warehouse: WarehouseOption = None) -> None:
@@ -12,15 +13,16 @@ def command(warehouse: WarehouseOption = None) -> None:
     status = store.status()
     print(store.path, end="\n\n")
     print_table(["holds", "count"], [(name.replace("_", " "), status[name]) for name in status])
-    if store.sql("from stored_statistics anti join statistics_state using (sources)").height:
+    lists = store.sql(sql_files.script("reports/status_lists"))
+    if lists["are_statistics_stale"].item():
         print("\nThe stored statistics are out of date, so tf_idf and its kin count afresh.")
         print("`citemesh ingest --recount` makes them quick again.")
-    vocabularies = store.sql("from vocabularies order by count_documents desc, vocabulary")
+    vocabularies = lists["vocabularies"].explode().drop_nulls().struct.unnest()
     if set(vocabularies["vocabulary"]) - {"MeSH"}:
         print()
         print_table(["vocabulary", "concepts", "labelled documents"], vocabularies.rows())
-    for relation, order in _LISTS.items():
-        rows = store.sql(f"from {relation} order by {order}").drop("load_id", strict=False)
+    for name in _LISTS:
+        rows = lists[name].explode().drop_nulls().struct.unnest().drop("load_id", strict=False)
         if len(rows):
-            print(f"\n{relation} ({min(len(rows), _SHOWN)} of {len(rows):,})")
+            print(f"\n{name} ({min(len(rows), _SHOWN)} of {len(rows):,})")
             print_table(rows.columns, rows.head(_SHOWN).rows())
