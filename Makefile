@@ -12,7 +12,7 @@ demo: .venv/demo-installed
 	$(BIN)/citemesh demo
 
 test: .venv/dev-installed $(OLD_DUCKDB)/installed
-	CITEMESH_OLD_DUCKDB="$(CURDIR)/$(OLD_DUCKDB)" $(BIN)/python -m pytest -n auto
+	CITEMESH_OLD_DUCKDB="$(CURDIR)/$(OLD_DUCKDB)" $(BIN)/python -m pytest -n auto --dist loadfile
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .
@@ -27,7 +27,7 @@ $(VENV):
 	touch $@
 
 .venv/%-installed: pyproject.toml $(VENV)
-	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	$(BIN)/python -m pip install --quiet --no-compile --editable ".[$*]"
 	touch $@
 
 $(OLD_DUCKDB)/installed: $(VENV)
