@@ -21,7 +21,7 @@ from citemesh.runtime.errors import ModelError
 
 # Threads that spin for long make LightGBM crawl whenever another program uses a core, and threads
 # that never spin halve its speed. These bound the spinning of GNU's and of LLVM's OpenMP.
-os.environ.setdefault("GOMP_SPINCOUNT", "5000")
+os.environ.setdefault("GOMP_SPINCOUNT", "500")
 os.environ.setdefault("KMP_BLOCKTIME", "1")
 
 _FLOAT32, _BY_COLUMN, _PROBABILITY, _FIRST_TREE, _ALL_TREES = 0, 0, 0, 0, -1

@@ -13,6 +13,7 @@ from citemesh.runtime.resources import count_cores
 
 _PLENTY_ROWS = 50_000
 _EASY_SHARE = 0.45
+_ROWS_PER_THREAD = 20_000  # With fewer, threads mostly wait for each other.
 
 
 class RankerSettings(NamedTuple):
@@ -65,7 +66,7 @@ class Ranker:
             "max_bin": 63,
             "bin_construct_sample_cnt": 50_000,
             "feature_pre_filter": False,
-            "num_threads": count_cores(),
+            "num_threads": min(count_cores(), 1 + len(rows) // _ROWS_PER_THREAD),
             "deterministic": True,
             "force_col_wise": True,
             "verbosity": -1,
