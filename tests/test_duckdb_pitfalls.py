@@ -87,6 +87,12 @@ def test_a_batch_joins_only_its_own_words_though_its_ids_are_no_range(long_texts
     assert most_rows(long_texts, query, "JOIN", selected_documents=np.array([1, 4])) == 100_000
 
 
+def test_one_document_s_subjects_need_no_other_s_ages(load, warehouse):
+    load(json_lines({"pmid": pmid, "title": "A 58-year-old man"} for pmid in range(1, 1001)))
+    with warehouse_file.reading(warehouse.path) as database:
+        assert 0 < most_rows(database, "from stated_check_tags where doc_id = 2", "UNNEST") < 1000
+
+
 def test_the_storage_version_is_pinned(load, rows):
     load(mesh_xml())
     [(tags,)] = rows("select tags::varchar from duckdb_databases() where path is not null")

@@ -9,15 +9,18 @@ with counted as (
         count_if(kind = 'animal')::integer as count_animal,
         count_if(kind = 'age')::integer as count_age_words,
         bool_or(kind = 'animal' and part = 'title') as is_animal_in_title,
-        bool_or(kind = 'human' and part = 'title') as is_human_in_title,
-        -- A 58-year-old who was bitten by a dog is no animal.
-        doc_id in (
-            select stated_ages.doc_id from stated_ages
-            where stated_ages.from_years >= 30
-        ) as has_human_age
+        bool_or(kind = 'human' and part = 'title') as is_human_in_title
     from tokens
     inner join subject_words using (term)
     where part != 'body'
+    group by doc_id
+),
+
+ages as (
+    select
+        doc_id,
+        max(from_years) as oldest
+    from stated_ages
     group by doc_id
 )
 
@@ -43,12 +46,15 @@ select
             )
             then case when count_male > 0 then 'male' else 'female' end
     end as only_sex,
+    -- A 58-year-old who was bitten by a dog is no animal.
+    coalesce(ages.oldest >= 30, false) as has_human_age,
     not is_human_in_title
     and not has_human_age
     and ((is_animal_in_title and count_human <= 1) or (count_animal > 1 and count_human = 0))
         as is_animals_only
 from counted
-inner join documents using (doc_id);
+inner join documents using (doc_id)
+left join ages using (doc_id);
 
 comment on view stated_subjects is
 'One row per document whose title or abstract has any of the `subject_words`: their counts, and
