@@ -27,7 +27,7 @@ $(VENV):
 	touch $@
 
 .venv/%-installed: pyproject.toml $(VENV)
-	$(BIN)/python -m pip install --quiet --no-compile --editable ".[$*]"
+	$(BIN)/python -m pip install --quiet --editable ".[$*]"
 	touch $@
 
 $(OLD_DUCKDB)/installed: $(VENV)

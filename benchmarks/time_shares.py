@@ -92,11 +92,8 @@ def measure(data: Path, folder: Path) -> Iterator[list[str]]:
     for _ in range(3):  # Until its statements are prepared.
         model.predict(next(singles))
     yield profiled("Index one abstract", lambda: model.predict(next(singles)), _ONE_AT_A_TIME)
-    yield profiled(
-        "For scale: 100 prepared queries that each join one row",
-        partial(_join, _with_one_row()),
-        20,
-    )
+    join = partial(_join, _with_one_row())
+    yield profiled("For scale: 100 prepared queries that each join one row", join, 20)
 
 
 if __name__ == "__main__":

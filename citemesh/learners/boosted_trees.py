@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 from citemesh.runtime.errors import ModelError
 
 # Threads that spin for long make LightGBM crawl whenever another program uses a core, and threads
-# that never spin halve its speed. These bound the spinning of GNU's and of LLVM's OpenMP.
+# that never spin slow it too. These bound the spinning of GNU's and of LLVM's OpenMP.
 os.environ.setdefault("GOMP_SPINCOUNT", "500")
 os.environ.setdefault("KMP_BLOCKTIME", "1")
 

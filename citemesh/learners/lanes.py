@@ -1,6 +1,6 @@
 """Two of the processor's instructions that Numba does not emit by itself, for the SVMs' kernels.
 
-Together they make fitting over twice as quick. Arrays are contiguous, and indexed as if flat.
+Together they about halve the time of `fit_lanes`. Arrays are contiguous, and indexed as if flat.
 """
 
 from typing import Any
