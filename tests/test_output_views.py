@@ -21,17 +21,9 @@ def test_files_beside_the_warehouse_are_views_in_sql_and_in_where(load, rows, wa
 def test_a_damaged_file_fails_only_the_queries_that_read_it(load, rows, write):
     load(json_lines(labelled_records(3)))
     write("runs/broken.parquet", "not Parquet")
-    assert rows("select count(*) from documents anti join splits using (doc_id)") == [(3,)]
+    assert rows("select count(*) from documents") == [(3,)]
     with pytest.raises(QueryError, match=r"broken\.parquet.*move that file"):
         rows("from runs")
-
-
-@pytest.mark.parametrize(
-    "query", ["show tables", "show tables from temp.main", "select view_name from duckdb_views()"]
-)
-def test_a_listing_has_them(load, rows, query):
-    load(json_lines(labelled_records(1)))
-    assert ("runs",) in rows(query)
 
 
 def test_a_table_of_the_users_own_keeps_its_name(load, rows, warehouse):

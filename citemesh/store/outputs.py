@@ -13,7 +13,6 @@ from citemesh.runtime.errors import QueryError
 from citemesh.store import sql_files
 from citemesh.store.database import Database, quoted
 from citemesh.store.finished_reviews import FinishedReviews
-from citemesh.store.parsing import names_read
 from citemesh.store.review_file import review_path
 
 
@@ -23,16 +22,6 @@ def output_folder(warehouse: Database, name: str) -> Path | None:
         "select path from duckdb_databases() where database_name = current_database()"
     )
     return Path(path).parent / name if path else None
-
-
-def may_read_outputs(query: str) -> bool:
-    """Creating their views takes a third of a small query's time."""
-    try:
-        names = names_read(query)
-    except QueryError:  # It is no plain query.
-        return True
-    is_stored = bool(names.tables) and names.tables <= sql_files.warehouse().keys()
-    return bool(names.table_functions) or not is_stored
 
 
 def show_outputs(warehouse: Database) -> None:
