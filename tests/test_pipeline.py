@@ -30,6 +30,15 @@ def test_planned_statements_give_what_unplanned_ones_do(trained, explain):
     assert reasons[0] == reasons[1]
 
 
+def test_no_plan_swells(trained):
+    """DuckDB copies an expression wherever its alias is used, so a chain of aliases multiplies."""
+    model = citemesh.load_model(trained.model.path)
+    for record in trained.test_records[:2]:
+        model.predict(record)
+    [[statements]] = model.model._database.get()._idle.values()
+    assert [query.into for query, plan in statements._plans.items() if len(plan) > 50_000] == []
+
+
 def test_a_planned_model_answers_other_kinds_of_question_too(trained):
     model, record = citemesh.load_model(trained.model.path), trained.test_records[0]
     plain = [model.predict(record, with_details=False) for _ in range(3)]

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from citemesh.store import sql_files, warehouse_file
 from citemesh.store.database import Database
-from citemesh.store.graph import Graph, Step
+from citemesh.store.graph import Graph, Step, query_reads
 from citemesh.store.records import paragraphs_and_tokens
 from citemesh.store.selection import DocIds
 from citemesh.store.stems import stems_of
@@ -94,5 +94,5 @@ def _stemmed(spellings: pa.Table) -> pa.Table:
 @cache
 def _as_when_empty(query: str) -> pa.Table:
     """What only a warehouse could tell of a record, such as who cites it."""
-    with warehouse_file.in_memory() as empty:
+    with warehouse_file.in_memory(query_reads(sql_files.warehouse(), query)) as empty:
         return empty.arrow(query, selected_documents=np.empty(0, np.int64))

@@ -85,7 +85,7 @@ def _stage(latest: pa.Table, finished: FinishedReviews, folder: Path) -> None:
         )
         for row in new.values()
     ]
-    with warehouse_file.in_memory() as staging:
+    with warehouse_file.in_memory(sql_files.warehouse("schema", "text", "thesaurus")) as staging:
         if records:
             batch = tokenised(to_batch((0, record) for record in records))
             with staging.transaction():

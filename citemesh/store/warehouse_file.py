@@ -109,10 +109,11 @@ def writing(path: Path) -> Iterator[Database]:
                 target.unlink()
 
 
-def in_memory() -> Database:
-    """An empty warehouse for files that are scored but not kept."""
-    database = Database()
-    install(database)
+def in_memory(names: Iterable[str] | None = None) -> Database:
+    """An empty warehouse for what is not kept. It is quicker to make with only some relations."""
+    database, definitions = Database(), sql_files.warehouse()
+    for definition in in_creation_order(definitions, names or definitions):
+        database.execute(definition)
     return database
 
 

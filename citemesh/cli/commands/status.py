@@ -4,7 +4,7 @@ from citemesh.store import sql_files
 from citemesh.writers.plain_text import print_table
 
 _SHOWN = 20
-_LISTS = ("rejections", "clashes", "unresolved_headings")
+_LISTS = ("vocabularies", "rejections", "clashes", "unresolved_headings")
 
 
 def command(warehouse: WarehouseOption = None) -> None:
@@ -17,12 +17,13 @@ def command(warehouse: WarehouseOption = None) -> None:
     if lists["are_statistics_stale"].item():
         print("\nThe stored statistics are out of date, so tf_idf and its kin count afresh.")
         print("`citemesh ingest --recount` makes them quick again.")
-    vocabularies = lists["vocabularies"].explode().drop_nulls().struct.unnest()
+    tables = {name: lists[name].explode().drop_nulls().struct.unnest() for name in _LISTS}
+    vocabularies = tables.pop("vocabularies")
     if set(vocabularies["vocabulary"]) - {"MeSH"}:
         print()
         print_table(["vocabulary", "concepts", "labelled documents"], vocabularies.rows())
-    for name in _LISTS:
-        rows = lists[name].explode().drop_nulls().struct.unnest().drop("load_id", strict=False)
+    for name, table in tables.items():
+        rows = table.drop("load_id", strict=False)
         if len(rows):
             print(f"\n{name} ({min(len(rows), _SHOWN)} of {len(rows):,})")
             print_table(rows.columns, rows.head(_SHOWN).rows())

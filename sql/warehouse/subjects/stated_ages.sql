@@ -18,17 +18,37 @@ with phrases as (
     from documents
 ),
 
-parts as (
+-- Each step is a query of its own, since DuckDB copies an expression wherever its alias is used.
+cores as (
     select
         doc_id,
         phrase,
-        regexp_replace(regexp_replace(phrase, '^.*\d.*range', ''), '(±|\+/-) ?[\d.]+', '') as core,
+        regexp_replace(regexp_replace(phrase, '^.*\d.*range', ''), '(±|\+/-) ?[\d.]+', '') as core
+    from phrases
+    where not regexp_matches(phrase, '^(gestational|bone)')
+),
+
+parts as (
+    select
+        *,
         regexp_extract_all(core, '\d+(?:\.\d+)?')::double[] as numbers,
         list_transform(
             regexp_extract_all(core, 'year|yr|month|week|wk|day'),
             lambda unit: case unit[1] when 'y' then 1 when 'm' then 12 when 'w' then 52 else 365 end
-        ) as per_year,
-        coalesce(numbers[1], spelled_number(core)) / coalesce(per_year[1], 1) as low,
+        ) as per_year
+    from cores
+),
+
+lows as (
+    select
+        *,
+        coalesce(numbers[1], spelled_number(core)) / coalesce(per_year[1], 1) as low
+    from parts
+),
+
+ranges as (
+    select
+        *,
         coalesce(numbers[2] / coalesce(per_year[-1], 1), low) as high,
         case
             when len(numbers) = 2 then 'range'
@@ -38,8 +58,7 @@ parts as (
             when contains(core, 'than') then 'limit'
             else 'age'
         end as kind
-    from phrases
-    where not regexp_matches(phrase, '^(gestational|bone)')
+    from lows
 )
 
 select
@@ -48,7 +67,7 @@ select
     kind,
     case when kind = 'maximum' then 0 else low end as from_years,
     case when kind = 'minimum' then 120 else high end as to_years
-from parts
+from ranges
 where low <= high and high <= 120;
 
 comment on view stated_ages is 'One row per age or range of ages in a title or abstract.';
