@@ -2,6 +2,7 @@ VERSION := $(shell cat .python-version)
 # pyenv, uv, Homebrew and the distributions all install Python under this name.
 PYTHON ?= python$(VERSION)
 BIN := .venv/bin
+INSTALL ?= $(BIN)/python -m pip install
 VENV := .venv/python-$(VERSION)
 # The oldest client that must be able to read a warehouse.
 OLD_DUCKDB := .venv/duckdb-1.4
@@ -27,9 +28,9 @@ $(VENV):
 	touch $@
 
 .venv/%-installed: pyproject.toml $(VENV)
-	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	$(INSTALL) --quiet --editable ".[$*]"
 	touch $@
 
 $(OLD_DUCKDB)/installed: $(VENV)
-	$(BIN)/python -m pip install --quiet --upgrade --no-deps --target $(OLD_DUCKDB) "duckdb==1.4.*"
+	$(INSTALL) --quiet --upgrade --no-deps --target $(OLD_DUCKDB) "duckdb==1.4.*"
 	touch $@

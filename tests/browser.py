@@ -19,7 +19,10 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        # Chromium has an allocator of its own.
+        yield playwright.chromium.launch(
+            executable_path=program, env={**os.environ, "LD_PRELOAD": ""}
+        )
 
 
 @pytest.fixture

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 import pytest
 from corpus import json_lines, labelled_records, mesh_xml
+from querying import answers
 
 import citemesh
 from citemesh.cli import main
-from citemesh.store import warehouse_file
+from citemesh.store import sql_files, warehouse_file
 from citemesh.store.database import Database
+from citemesh.workflows.ingest import ingest
 
 pytest_plugins = ["fake_services"]  # Keeps every test off the network.
 
@@ -23,24 +25,22 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.fixture(scope="session")
-def empty_warehouse(tmp_path_factory):
-    path = tmp_path_factory.mktemp("empty") / "citemesh.duckdb"
-    with Database(path) as database:
+@pytest.fixture(scope="session", autouse=True)
+def create_blank(tmp_path_factory):
+    """New warehouses are copies, since creating the views would take longer than most tests."""
+    create, empty = warehouse_file._create, tmp_path_factory.mktemp("empty") / "citemesh.duckdb"
+    with Database(empty) as database:
         warehouse_file.install(database)
-    return path
-
-
-@pytest.fixture(autouse=True)
-def copied_warehouses(empty_warehouse, monkeypatch, request):
-    """Creating the views would take longer than most tests. Those of crashes do create them."""
-    create = warehouse_file._create
-    if request.module.__name__ not in ("test_reliability", "test_migrations"):
-        monkeypatch.setattr(
-            warehouse_file,
-            "_create",
-            lambda path: create(path) or shutil.copy(empty_warehouse, path),
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(
+            warehouse_file, "_create", lambda path: create(path) or shutil.copy(empty, path)
         )
+        yield create
+
+
+@pytest.fixture
+def real_creation(create_blank, monkeypatch):
+    monkeypatch.setattr(warehouse_file, "_create", create_blank)
 
 
 @pytest.fixture(scope="session")
@@ -82,7 +82,32 @@ def load(warehouse, write):
 
 @pytest.fixture
 def rows(warehouse):
+    return lambda query: answers(warehouse, query)[0]
+
+
+@pytest.fixture
+def sql_rows(warehouse):
+    """As a user's query gets them, which sees runs, reviews and so on too."""
     return lambda query: warehouse.sql(query).rows()
+
+
+@pytest.fixture(scope="session")
+def loaded():
+    """Empty a warehouse in memory, run one ingest for each list of files, and return it."""
+
+    def load_afresh(*runs):
+        database.execute("".join(f"delete from {table};" for table in tables_of_data))
+        for paths in runs:
+            assert ingest(database, paths).failures == []
+        return database
+
+    with warehouse_file.in_memory() as database:
+        tables_of_data = [
+            table
+            for table in sql_files.warehouse("schema")
+            if not database.value(f"select count(*) from {table}")
+        ]
+        yield load_afresh
 
 
 class Outcome(NamedTuple):

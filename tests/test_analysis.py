@@ -57,17 +57,17 @@ def test_the_macros_on_a_case_worked_by_hand(load, rows):
     assert rows(f"select paper_identifier('{pmc}')") == [("pmc12",)]
 
 
-def test_stored_predictions_stay_apart_from_headings(trained, warehouse, cli, rows):
+def test_stored_predictions_stay_apart_from_headings(trained, warehouse, cli, sql_rows):
     shutil.copy(trained.warehouse.path, warehouse.path)
-    headings = rows("from headings order by all")
-    assert rows("from predictions") == []
+    headings = sql_rows("from headings order by all")
+    assert sql_rows("from predictions") == []
     for pmid in (301, 302):
         line = f"predict --where 'pmid = {pmid}' --store trial --limit 1 --explain --model"
         assert "Stored 1 heading" in cli(line, trained.model.path).out
-    assert rows("select set_name, doc_id, rank, reason > '' from predictions") == [
+    assert sql_rows("select set_name, doc_id, rank, reason > '' from predictions") == [
         ("trial", 302, 1, True)
     ]
-    assert rows("from headings order by all") == headings
+    assert sql_rows("from headings order by all") == headings
     assert (
         "cannot name" in cli("predict --where true --store ../up --model", trained.model.path).err
     )

@@ -14,6 +14,7 @@ import duckdb
 import pytest
 from articles import jats, section
 from corpus import json_lines, mesh_xml
+from querying import answers
 
 import citemesh
 from citemesh.features.relations import feature_graph
@@ -66,7 +67,7 @@ def small(tmp_path_factory):
 def ask(small):
     def sorted_rows(query, **settings):
         preface = "".join(f"set variable {name} = {value!r};" for name, value in settings.items())
-        found = small.sql(preface + query).rows()
+        [found] = answers(small, preface + query)
         return sorted(
             tuple(round(x, 3) if isinstance(x, float) else x for x in row) for row in found
         )
@@ -261,9 +262,7 @@ WEIGHTED = ("section_weights", "citation_tf", "weighted_tf", "tf_idf")
 
 def weighted(warehouse, before=""):
     query = "select columns('^(doc_id|term|section|is_kept)$'), round(columns('tf|idf|weight'), 9)"
-    return [
-        warehouse.sql(f"{before}; {query} from {view} order by all").rows() for view in WEIGHTED
-    ]
+    return answers(warehouse, *(f"{before}; {query} from {v} order by all" for v in WEIGHTED))
 
 
 def is_recalled(warehouse):

@@ -12,23 +12,23 @@ from citemesh.scoring.measures import macro_f
 from citemesh.scoring.significance import paired_bootstrap, randomisation_test
 
 
-def test_a_split_is_frozen_and_keeps_duplicates_together(load, warehouse, rows, cli):
+def test_a_split_is_frozen_and_keeps_duplicates_together(load, warehouse, sql_rows, cli):
     records = labelled_records(50)
     load(json_lines(records + [{**r, "pmid": r["pmid"] + 100, "year": 2020} for r in records]))
     assert warehouse.split("Mine", dev=0.2, test=0.1).row(0)[2:] == (70, 20, 10)
     assert cli("split late --by DATE").status == 0
-    assert rows("select count(distinct (split, part, doc_id % 100)) from splits") == [(100,)]
-    years = rows("""
+    assert sql_rows("select count(distinct (split, part, doc_id % 100)) from splits") == [(100,)]
+    years = sql_rows("""
         select min(year), max(year) from splits inner join documents using (doc_id)
         where split = 'late' and doc_id < 100 group by part order by all
     """)
     assert years[0][1] <= years[1][0] <= years[1][1] <= years[2][0]
     tested = "select doc_id from splits where split = 'mine' and part = 'test' and doc_id < 100"
-    before = rows(tested)
+    before = sql_rows(tested)
     assert sorted(before)[:2] == [(1,), (12,)]  # From md5, so the same in every release.
     load(json_lines(labelled_records(30, first_pmid=51, seed=1)))
     assert "frozen" in cli("split mine").err
-    assert rows(tested) == before
+    assert sql_rows(tested) == before
     assert "cannot name a split" in cli("split ../up").err
     assert "leave some for training" in cli("split big --dev 0.9").err
 

@@ -5,7 +5,7 @@ import os
 
 import pytest
 from corpus import article, article_set, deletion, json_lines
-from test_properties import jats, loaded, snapshot  # noqa: F401
+from test_properties import jats, snapshot
 
 from citemesh.workflows.ingest import ingest
 
@@ -18,7 +18,7 @@ def titles(database):
     return [title for (title,) in database.rows("select title from documents order by 1")]
 
 
-def in_any_order(loaded, paths):  # noqa: F811
+def in_any_order(loaded, paths):
     together = snapshot(database := loaded(paths))
     for order in itertools.permutations(paths):
         assert snapshot(loaded(*([path] for path in order))) == together
@@ -26,7 +26,7 @@ def in_any_order(loaded, paths):  # noqa: F811
 
 
 @pytest.mark.parametrize("shared", [{"doi": "10.1/x"}, {"pmid": 7}, {"pmcid": "PMC7"}, {"id": 1}])
-def test_different_works_stay_apart_and_are_reported(loaded, write, shared):  # noqa: F811
+def test_different_works_stay_apart_and_are_reported(loaded, write, shared):
     path = write("a.jsonl", json_lines(work | shared for work in (ASTHMA, GOUT, SLEEP, GOUT)))
     report = ingest(database := loaded(), [path])
     assert titles(database) == [work["title"] for work in (ASTHMA, GOUT, SLEEP)]
@@ -42,7 +42,7 @@ def test_ingest_and_status_name_a_clash(write, cli):
     assert "Gout in miners" in cli("status").out
 
 
-def test_a_full_text_with_a_wrong_pmid_finds_its_own_article(loaded, write):  # noqa: F811
+def test_a_full_text_with_a_wrong_pmid_finds_its_own_article(loaded, write):
     doi = '<ArticleIdList><ArticleId IdType="doi">10.1/s</ArticleId></ArticleIdList>'
     paths = [
         write("1.xml", article_set(article(1, *GOUT.values()))),
@@ -55,7 +55,7 @@ def test_a_full_text_with_a_wrong_pmid_finds_its_own_article(loaded, write):  # 
     assert database.rows("from clashes") == []
 
 
-def test_full_texts_with_one_doi_stay_apart_and_their_copies_merge(loaded, write):  # noqa: F811
+def test_full_texts_with_one_doi_stay_apart_and_their_copies_merge(loaded, write):
     paths = [
         write("a.nxml", jats(None, None, "10.1/x", ASTHMA["title"], "Body")),
         write("b.nxml", jats(None, None, "10.1/x", GOUT["title"], "Body")),
@@ -82,14 +82,14 @@ def test_full_texts_with_one_doi_stay_apart_and_their_copies_merge(loaded, write
         ("[Gout in miners].", {"title": "Sleep of sailors"}, 2),
     ],
 )
-def test_what_counts_as_one_work(loaded, write, title, mine, count):  # noqa: F811
+def test_what_counts_as_one_work(loaded, write, title, mine, count):
     pubmed = write("1.xml", article_set(article(1, title, GOUT["abstract"])))
     assert (
         len(titles(loaded([pubmed, write("a.jsonl", json_lines([mine | {"pmid": 1}]))]))) == count
     )
 
 
-def test_next_weeks_export_overwrites_nothing(loaded, write):  # noqa: F811
+def test_next_weeks_export_overwrites_nothing(loaded, write):
     def export(*works, prune=False):
         rows = json_lines(work | {"id": number} for number, work in enumerate(works, 1))
         return ingest(database, [write("export.jsonl", rows)], prune=prune)
@@ -105,7 +105,7 @@ def test_next_weeks_export_overwrites_nothing(loaded, write):  # noqa: F811
     assert database.rows("from clashes") == []
 
 
-def test_a_large_supplement_can_be_loaded_again(loaded, write):  # noqa: F811
+def test_a_large_supplement_can_be_loaded_again(loaded, write):
     works = [{"doi": "10.1/x", "title": f"a{n} b{n}", "abstract": f"{n:05}"} for n in range(40)]
     database = loaded([write("a.jsonl", json_lines(works))])
     ingest(database, [write("a.jsonl", json_lines(work | {"year": 2001} for work in works))])
@@ -113,11 +113,12 @@ def test_a_large_supplement_can_be_loaded_again(loaded, write):  # noqa: F811
     assert len(titles(database)) == 40
 
 
-@pytest.mark.parametrize("name", ["pubmed26n{:04}.xml", "{}.xml"])
-@pytest.mark.parametrize("revised", ["2019-01-01", "2021-01-01"])
-def test_an_article_is_reinstated_in_any_order(loaded, write, name, revised):  # noqa: F811
-    if revised < "2020" and name == "{}.xml":
-        revised = "2020-01-01"  # Without NLM's numbers, an older revision is never the later one.
+@pytest.mark.parametrize(
+    ("name", "revised"),
+    # Without NLM's numbers, an older revision is never the later one.
+    [("pubmed26n{:04}.xml", "2019-01-01"), ("{}.xml", "2020-01-01"), ("{}.xml", "2021-01-01")],
+)
+def test_an_article_is_reinstated_in_any_order(loaded, write, name, revised):
     contents = {
         1: article(1, "First", revised="2020-01-01") + article(2, revised="2020-01-01"),
         1400: deletion(1) + deletion(2),
@@ -152,7 +153,7 @@ def test_an_article_is_reinstated_in_any_order(loaded, write, name, revised):  #
         ("CO2 in Sjögren's disease", "We asked why & how. Fifty took part (p<0.05).", False),
     ],
 )
-def test_copies_have_one_text_key(loaded, title, abstract, is_copy):  # noqa: F811
+def test_copies_have_one_text_key(loaded, title, abstract, is_copy):
     original = ["CO2 in Sjögren's disease.", "We asked why & how.\n\nSixty took part (p<0.05)."]
     same = "select text_key(?, ?) = text_key(?, ?)"
     assert loaded().value(same, [*original, title, abstract]) == is_copy

@@ -1,5 +1,4 @@
 import gzip
-import itertools
 import os
 import tarfile
 import zipfile
@@ -7,9 +6,12 @@ import zipfile
 import duckdb
 import pytest
 from corpus import VOCABULARY, article, article_set, deletion, json_lines, mesh_xml
+from querying import answers
+from test_identity import in_any_order, titles
 
 import citemesh
 from citemesh.store import warehouse_file
+from citemesh.workflows.ingest import ingest
 
 RELATIONS = ["sections", "paragraphs", "tokens", "headings", "citations"]
 
@@ -17,7 +19,7 @@ RELATIONS = ["sections", "paragraphs", "tokens", "headings", "citations"]
 def snapshot(warehouse):
     documents = "select columns(lambda name: name not like '%record_id') from documents"
     queries = [documents, *(f"from {name}" for name in RELATIONS)]
-    return [warehouse.sql(f"{query} order by all").rows() for query in queries]
+    return answers(warehouse, *(f"{query} order by all" for query in queries))
 
 
 def test_add_revise_delete_and_reload(warehouse, write, rows):
@@ -34,7 +36,7 @@ def test_add_revise_delete_and_reload(warehouse, write, rows):
         assert rows("select count(*) from record_tokens") == [(0,)]
 
 
-def test_order_of_arrival_does_not_matter(tmp_path, write):
+def test_order_of_arrival_does_not_matter(loaded, write):
     doi = '<ArticleIdList><ArticleId IdType="doi">10.1/A</ArticleId></ArticleIdList>'
     files = [
         write(
@@ -46,17 +48,11 @@ def test_order_of_arrival_does_not_matter(tmp_path, write):
         ),
         write("c.jsonl", json_lines([{"doi": "10.1/a", "title": "Mine", "abstract": "Only here"}])),
     ]
-    snapshots = []
-    for number, order in enumerate(itertools.permutations(files)):
-        warehouse = citemesh.open_warehouse(tmp_path / f"{number}.duckdb")
-        for file in order:
-            warehouse.ingest(file)
-        snapshots.append(snapshot(warehouse))
-    assert all(other == snapshots[0] for other in snapshots)
-    assert warehouse.sql("select doc_id, title, abstract from documents").rows() == [
+    database = in_any_order(loaded, files)
+    assert database.rows("select doc_id, title, abstract from documents") == [
         (1, "New", "Only here")
     ]
-    assert warehouse.sql("select position, term from tokens order by 1").rows() == [
+    assert database.rows("select position, term from tokens order by 1") == [
         (1, "new"),
         (2, "only"),
         (3, "here"),
@@ -122,19 +118,15 @@ def version(cells):
         ("1:A 2:B 3:C 4:D", "1:A 2:B 3::", "A B D", "A B D"),  # The rejected row leaves a doubt.
     ],
 )
-def test_only_prune_removes_what_a_file_lacks(warehouse, write, rows, before, after, kept, pruned):
-    def titles():
-        return " ".join(title for (title,) in rows("select title from documents order by 1"))
-
-    for cells in ("1:Y 2:Z", "1:Y"):
-        warehouse.ingest(write("other.jsonl", version(cells)))
-    warehouse.ingest(write("mine.jsonl", version(before)))
-    path = write("mine.jsonl", version(after))
+def test_only_prune_removes_what_a_file_lacks(loaded, write, before, after, kept, pruned):
+    database = loaded([write("other.jsonl", version("1:Y 2:Z"))])
+    ingest(database, [write("other.jsonl", version("1:Y")), write("mine.jsonl", version(before))])
+    paths = [write("mine.jsonl", version(after))]
     count_absent = len(kept.split()) - len(pruned.split())
-    assert warehouse.ingest(path).count_absent_records == count_absent
-    assert titles() == f"{kept} Y Z"
-    assert warehouse.ingest(path, prune=True).count_absent_records == count_absent
-    assert titles() == f"{pruned} Y Z"
+    assert ingest(database, paths).count_absent_records == count_absent
+    assert " ".join(titles(database)) == f"{kept} Y Z"
+    assert ingest(database, paths, prune=True).count_absent_records == count_absent
+    assert " ".join(titles(database)) == f"{pruned} Y Z"
 
 
 def test_a_file_that_fails_prunes_nothing(warehouse, write, rows):

@@ -54,8 +54,8 @@ def labels(database, condition):
     return {ui for (ui,) in database.rows(f"{query} using (doc_id)")}
 
 
-def test_a_review_finds_its_document_and_no_other(copy, load, review, rows):
-    assert rows("from reviews") == []
+def test_a_review_finds_its_document_and_no_other(copy, load, review, sql_rows):
+    assert sql_rows("from reviews") == []
     load(json_lines([STORED]))
     copies = [
         {"pmid": 500, "title": LONG_TITLE.upper()},
@@ -67,18 +67,18 @@ def test_a_review_finds_its_document_and_no_other(copy, load, review, rows):
     ]
     others = [{"pmid": 500, "title": "Gout of the toe"}, {"pmid": 501, "title": LONG_TITLE}]
     review(copies + others, [{"ui": HEART}])
-    found = [doc_id for (doc_id,) in rows("select doc_id from reviews order by position")]
+    found = [doc_id for (doc_id,) in sql_rows("select doc_id from reviews order by position")]
     assert found[:-2] == [500] * len(copies)
     assert max(found[-2:]) < 0 and found[-1] != found[-2]
 
 
-def test_training_sees_decisions_and_no_suggestion(copy, review, trained, tmp_path, rows):
+def test_training_sees_decisions_and_no_suggestion(copy, review, trained, tmp_path, sql_rows):
     first, second = labelled_records(2)
     review([first], [{"ui": AIDS}])
     review([first, ARTICLES[0] | {"authors": ["Roe J"], "references": [7]}], [{"ui": HEART}])
     review([second, ARTICLES[1]], [{"ui": HEART}], done=False)
     open_reviews().learn(trained.model, [NEW[0], {"text": "Lost", "subjects": ["http://x/1"]}])
-    assert rows("select source, count(*) from reviews group by 1 order by 1") == [
+    assert sql_rows("select source, count(*) from reviews group by 1 order by 1") == [
         *[("learn", 1), ("review", 3)]
     ]
     before = copy.path.read_bytes()
@@ -139,11 +139,11 @@ def test_a_warehouse_of_an_earlier_release_shows_reviews(trained, tmp_path):
         assert count_reviews(database, added)["count_reviews"] == len(added) == len(NEW)
 
 
-def test_damaged_reviews_fail_only_the_queries_that_read_them(copy, write, rows):
+def test_damaged_reviews_fail_only_the_queries_that_read_them(copy, write, sql_rows):
     write("reviews.sqlite", "not a database, " * 100)
-    assert rows("select count(*) from documents") == [(360,)]
+    assert sql_rows("select count(*) from documents") == [(360,)]
     with pytest.raises(citemesh.CitemeshError, match=r"reviews in .* cannot be used"):
-        rows("from reviews")
+        sql_rows("from reviews")
 
 
 def test_there_is_a_specimen_of_this_format():

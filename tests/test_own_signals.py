@@ -96,7 +96,7 @@ def test_a_large_value_does_not_drown_the_words(trained, write):
     assert model.evaluate(trained.warehouse, "pmid > 300").metrics.overall["micro_f"] > 0.85
 
 
-def test_embeddings_are_computed_once_and_open_to_sql(warehouse, load, cli, rows, monkeypatch):
+def test_embeddings_are_computed_once_and_open_to_sql(warehouse, load, cli, sql_rows, monkeypatch):
     from citemesh.features.annotators import embeddings
 
     load(mesh_xml(), json_lines(labelled_records(60)))
@@ -106,7 +106,7 @@ def test_embeddings_are_computed_once_and_open_to_sql(warehouse, load, cli, rows
     assert {"likeness", "dense_vote_share"} <= model.card["importance"]["signals"].keys()
     assert SECRET in [h["ui"] for h in model.predict("Wheeze and asthma")[0]["headings"]]
     query = "select count(*), min(len(vector)), round(min(list_dot_product(vector, vector)), 3)"
-    assert rows(f"{query} from embeddings") == [(60, 384, 1)]
+    assert sql_rows(f"{query} from embeddings") == [(60, 384, 1)]
     heart, infarct, wheeze = embeddings.encode(
         ["heart attack", "myocardial infarction", "wheeze"], embeddings.DEFAULT_ENCODER, None
     ).to_numpy()

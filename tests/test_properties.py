@@ -7,12 +7,10 @@ import unicodedata
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-import pytest
 from corpus import article, article_set, deletion, json_lines
 from hypothesis import HealthCheck, Phase, example, given, settings
 from hypothesis import strategies as st
 
-from citemesh.store import sql_files, warehouse_file
 from citemesh.workflows.ingest import ingest
 
 seeded = settings(
@@ -102,26 +100,6 @@ SAME_DAY = [
     (article_set(article(1, title, revised="2020-01-01"), *more), 1e9)
     for title, *more in (["First"], ["Deleted", deletion(1)], ["Back"])
 ]
-
-
-@pytest.fixture(scope="module")
-def loaded():
-    """Empty the warehouse, run one ingest for each list of files, and return it."""
-
-    def load(*runs):
-        for table in tables_of_data:
-            database.execute(f"delete from {table}")
-        for paths in runs:
-            assert ingest(database, paths).failures == []
-        return database
-
-    with warehouse_file.in_memory() as database:
-        tables_of_data = [
-            table
-            for table in sql_files.warehouse("schema")
-            if not database.value(f"select count(*) from {table}")
-        ]
-        yield load
 
 
 def snapshot(database):

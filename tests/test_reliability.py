@@ -76,6 +76,7 @@ def test_a_model_replaced_while_it_is_read_is_read_again(trained, tmp_path, monk
 
 
 @pytest.mark.parametrize("leftover", ["citemesh.duckdb", ".citemesh.duckdb.new"])
+@pytest.mark.usefixtures("real_creation")
 def test_what_a_kill_during_creation_leaves_is_no_obstacle(write, cli, load, rows, leftover):
     write(leftover, "" if leftover == "citemesh.duckdb" else "half a header")
     assert "there is no warehouse" in cli("status").err
@@ -119,6 +120,7 @@ def files_limited_to(count_bytes):
 
 @posix_only
 @pytest.mark.parametrize(("is_first_load", "limit"), [(True, 5000), (True, 2**17), (False, 2**17)])
+@pytest.mark.usefixtures("real_creation")
 def test_a_full_disk_keeps_the_last_good_state(warehouse, load, write, rows, is_first_load, limit):
     if not is_first_load:
         load(article_set(article(1)))

@@ -151,7 +151,7 @@ def test_what_cannot_be_served_is_said_in_a_line(cli, trained, monkeypatch):
     assert "easy to guess" in cli("serve").err
 
 
-def test_with_a_token_a_client_may_suggest_and_teach(trained, tmp_path, load, rows):
+def test_with_a_token_a_client_may_suggest_and_teach(trained, tmp_path, load, sql_rows):
     with serving(
         tmp_path, "--model", trained.model.path, "--allow-learn", CITEMESH_TOKEN=TOKEN
     ) as guarded:
@@ -166,7 +166,7 @@ def test_with_a_token_a_client_may_suggest_and_teach(trained, tmp_path, load, ro
         taught = client.learn("default", [{"text": ASTHMA, "subjects": subjects}, {}])
         assert taught.status_code == 204
     load(mesh_xml())
-    assert rows("select unnest(decisions).name from reviews") == [("Lung",)]
+    assert sql_rows("select unnest(decisions).name from reviews") == [("Lung",)]
 
 
 def test_a_full_queue_refuses_at_once(tmp_path):

@@ -63,8 +63,8 @@ def test_citation_markers_hold_no_words(one_article, rows):
         ("does", "does"),
     ],
 )
-def test_plain_spelling(warehouse, one_article, british, american):
-    assert warehouse.sql("select plain_spelling(?)", [british]).item() == american
+def test_plain_spelling(loaded, british, american):
+    assert loaded().value("select plain_spelling(?)", [british]) == american
 
 
 def test_descriptor_phrases_ignore_word_order(one_article, rows):

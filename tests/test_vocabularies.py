@@ -4,6 +4,7 @@ import itertools
 import pyarrow as pa
 import pytest
 from corpus import VOCABULARY, json_lines, mesh_xml
+from querying import answers
 from reading import fault
 
 import citemesh
@@ -42,7 +43,7 @@ def test_editions_load_in_any_order(tmp_path, write, name, content):
         warehouse = citemesh.open_warehouse(tmp_path / f"{number}.duckdb")
         warehouse.ingest([write("a.jsonl", json_lines([record])), order[0]])
         warehouse.ingest(order[1])
-        states.append([warehouse.sql(f"from {name} order by all").rows() for name in RELATIONS])
+        states.append(answers(warehouse, *(f"from {name} order by all" for name in RELATIONS)))
     assert states[0] == states[1]
     assert warehouse.sql(
         "select descriptor_ui, name, is_current from headings "
