@@ -44,8 +44,7 @@ def medline(record, rng, is_whole=True):
     """Only the topic is major, and words tell its qualifier. A named drug is always listed."""
     (ui, name), words = rng.choice([*ANGLES.items()])
     is_trial, drug = rng.random() < 0.4, rng.choice([*DRUGS])
-    text = f"{record['abstract']} {words} {DRUGS[drug] * is_whole}"
-    text += " randomized placebo" * is_trial
+    text = f"{record['abstract']} {words} {DRUGS[drug]}" + " randomized placebo" * is_trial
     if not is_whole:
         return article(record["pmid"], record["title"], text, record["mesh"])
     qualifier = f'<QualifierName UI="{ui}" MajorTopicYN="Y">{name}</QualifierName>'
