@@ -61,6 +61,7 @@ def harvested(*records):
 MARC_FILES = {
     "binary": lambda a, b: a.as_marc() + b.as_marc(),
     "line ends": lambda a, b: a.as_marc() + b"\r\n" + b.as_marc() + b"\r\n",
+    "byte order mark": lambda a, b: b"\xef\xbb\xbf" + a.as_marc() + b.as_marc(),
     "wrong leader": lambda *both: b"".join(r.as_marc()[:9] + b" " + r.as_marc()[10:] for r in both),
     "xml": marcxml,
     "gzip": lambda a, b: gzip.compress(marcxml(a, b)),

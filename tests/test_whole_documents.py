@@ -60,6 +60,7 @@ FILES = {
     "lines.txt": lambda pieces: as_text(pieces, Layout()),
     "wrapped.txt": lambda pieces: as_text(pieces, Layout(wrapped=True)),
     "plain.pdf": lambda pieces: as_pdf(pieces, Layout(running_head=HEAD)),
+    "marked.pdf": lambda pieces: b"\xef\xbb\xbf\n" + as_pdf(pieces, Layout()),
     "columns.pdf": lambda pieces: as_pdf(pieces, Layout(two_columns=True, running_head=HEAD)),
     "numbered.pdf": lambda pieces: as_pdf(pieces, Layout(numbered_lines=True)),
     "styled.docx": lambda pieces: as_word(pieces, Layout(running_head=HEAD)),

@@ -1,5 +1,6 @@
 """MARC 21: the catalogue's own records, and what citemesh reads from them."""
 
+import codecs
 import re
 from collections.abc import Iterator
 from typing import IO, TYPE_CHECKING
@@ -18,15 +19,15 @@ if TYPE_CHECKING:
     import pymarc
 
 _RECORD_END = b"\x1d"
-_PADDING = b"\r\n\t \0\x1a"  # What some systems put between records.
-_LEADER = re.compile(rb"\s*\d{5}[ -~]{7}\d{5}[ -~]{7}(?:\w{3}\d{9})+\x1e")
+_PADDING = b"\r\n\t \0\x1a" + codecs.BOM_UTF8  # What some systems put before records.
+_LEADER = re.compile(rb"\d{5}[ -~]{7}\d{5}[ -~]{7}(?:\w{3}\d{9})+\x1e")
 _XML_FIELD = re.compile(rb"<(?:[\w.-]+:)?(?:control|data)field\s[^>]*\btag=")
 _NOT_A_SUMMARY = {"1", "4"}  # 520's first indicator: a review, or advice on content.
 _AUTHOR_ROLE = re.compile(r"\b(?:aut|author|cre|creator|dis|dissertant)\b", re.IGNORECASE)
 
 
 def is_binary(head: bytes, context: Context) -> bool:
-    return bool(_LEADER.match(head))
+    return bool(_LEADER.match(head.lstrip(_PADDING)))
 
 
 def is_xml(head: bytes, context: Context) -> bool:

@@ -1,5 +1,6 @@
 """One document as PDF. Its text is taken in the order in which the file draws it."""
 
+import codecs
 import math
 import re
 import statistics
@@ -20,17 +21,18 @@ _PDFIUM = threading.Lock()  # The library must not be called from two threads at
 _LINE = re.compile(r"[^\r\n\ufffe]+\ufffe?")  # U+FFFE is PDFium's hyphen at the end of a line.
 _FEWEST_LETTERS = 20  # On a page with text.
 _SCANNED = "run text recognition (OCR) on it, for example with OCRmyPDF"
+_PADDING = b"\r\n\t " + codecs.BOM_UTF8  # What some web servers send first.
 
 
 def recognises(head: bytes, context: Context) -> bool:
-    return head.lstrip().startswith(b"%PDF-")
+    return head.lstrip(_PADDING).startswith(b"%PDF-")
 
 
 def parse(chunk: Chunk, context: Context) -> Iterator[Record]:
     import pypdfium2 as pdfium
 
     try:
-        with _PDFIUM, pdfium.PdfDocument(chunk.content.lstrip()) as document:
+        with _PDFIUM, pdfium.PdfDocument(chunk.content.lstrip(_PADDING)) as document:
             pages = _pages(document)
             # Publishers put the DOI here. One that is printed on a page may be another work's.
             doi = parse_doi(
