@@ -8,7 +8,9 @@ from citemesh.experiments.running import run_experiment
 SETTINGS = {"top": 3, "ada_rounds": 1}
 
 
-def test_the_experiment_resumes_and_says_what_it_cannot_measure(load, rows, warehouse, monkeypatch):
+def test_the_experiment_resumes_and_says_what_it_cannot_measure(
+    load, sql_rows, warehouse, monkeypatch
+):
     load(mesh_xml(), json_lines(labelled_records(150)))
     run, fitted = Trial.run, []
 
@@ -38,7 +40,7 @@ def test_the_experiment_resumes_and_says_what_it_cannot_measure(load, rows, ware
     assert "structured abstracts" in table_2["Argumentative"]["reason"]
     assert "0 records with authors" in table_2["Author (records with authors)"]["reason"]
     assert "Figure 1" in outcome.page.read_text("utf-8")
-    [(kind, f)] = rows(
+    [(kind, f)] = sql_rows(
         """select kind, (scores -> 'table_2' -> 'Unigram' ->> 'SVM')::double from runs"""
     )
     assert (kind, f > 0.95) == ("experiment", True)

@@ -106,8 +106,8 @@ def test_default_families(warehouse, one_article, family, features, expected):
     assert {feature: value for feature, value in found if feature in features} == expected
 
 
-def test_every_relation_has_a_comment(one_article, rows):
-    commented = rows("""
+def test_every_relation_has_a_comment(one_article, sql_rows):
+    commented = sql_rows("""
         select table_name, comment from duckdb_tables()
         union all select view_name, comment from duckdb_views() where not internal
         union all select function_name, comment from duckdb_functions() where not internal
