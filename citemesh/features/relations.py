@@ -20,7 +20,7 @@ def feature_graph() -> Graph:
     return {
         **_views(),
         **sql_files.model("documents"),
-        "vocabulary": sql_files.model("statistics")["vocabulary"],
+        "vocabulary": sql_files.script("features/plain_vocabulary"),
         **dict(annotators.annotator_steps()),
         **stored_inputs(),
     }

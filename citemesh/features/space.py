@@ -48,19 +48,10 @@ class FeatureSpace:
         labels = list(labels)
         relations.graph["feature_values"] = feature_values(labels, counts_as_binary=True)
         _check_size(relations)
-        relations.give(
-            model_settings=pa.table(
-                {
-                    "min_documents": [min_documents],
-                    "max_features": [1 << 31],
-                    "lone_families": pa.array([[]], pa.list_(pa.int8())),
-                }
-            ),
-            training_documents=pa.table({"doc_id": relations.get("doc_ids")}),
-        )
+        relations.give(model_settings=pa.table({"min_documents": [min_documents]}))
         columns = (
             relations.frame("vocabulary")
-            .sort("family_no", "feature")
+            .sort("column_no")
             .select(pl.lit(pl.Series(labels)).gather("family_no").alias("family"), "feature")
         )
         kept = {*LEARNED, *own_tables}
@@ -75,7 +66,6 @@ class FeatureSpace:
             },
             {name: relations.get(name) for name in used if name in kept},
         )
-        relations.give(vocabulary=space.values["vocabulary"])
         return space, space.matrix_in(relations)
 
     @property
