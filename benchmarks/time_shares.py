@@ -1,6 +1,7 @@
 """Where the processor's time goes on "1970s", with one thread and descriptors only."""
 
 import contextlib
+import tarfile
 import tempfile
 import threading
 import time
@@ -23,7 +24,10 @@ _PARTS = {
     "SVMs": ["learners.svm_fitting._fit_block", "learners.svm.Svms.score"],
     "Rankers": ["learners.ranker.Ranker.fit", "learners.boosted_trees.Trees.probabilities"],
     "Neighbours": ["learners.neighbours.sp_matmul_topn"],
-    "XML to records": ["readers.units.to_batch"],
+    "XML to records": [
+        *("readers.units.to_batch", "readers.formats.jats.parse_xml"),
+        "readers.formats.jats._record",
+    ],
     "Words": ["store.tokenising.with_words"],
 }
 
@@ -83,6 +87,10 @@ def _join(database: Database) -> None:
 def measure(data: Path, folder: Path) -> Iterator[list[str]]:
     warehouse = citemesh.open_warehouse(folder / "citemesh.duckdb")
     yield profiled("Load the baseline file", partial(warehouse.ingest, demo_file()))
+    full_texts = citemesh.open_warehouse(folder / "full-texts.duckdb")
+    with tarfile.open(min((data / "fulltext").glob("articles-*.tar.xz"))) as archive:
+        archive.extractall(folder / "jats", filter="data")
+    yield profiled("Load a quarter of the JATS files", partial(full_texts.ingest, folder / "jats"))
     warehouse.ingest(data / "mesh" / "desc2024.xml.gz")
     yield profiled("Train", partial(warehouse.train, TRAIN_1970S, descriptors_only=True))
     model = citemesh.load_model(warehouse=warehouse.path)
