@@ -111,9 +111,8 @@ def writing(path: Path) -> Iterator[Database]:
 
 def in_memory(names: Iterable[str] | None = None) -> Database:
     """An empty warehouse for what is not kept. It is quicker to make with only some relations."""
-    database, definitions = Database(), sql_files.warehouse()
-    for definition in in_creation_order(definitions, names or definitions):
-        database.execute(definition)
+    database = Database()
+    _define(database, names or sql_files.warehouse())
     return database
 
 
@@ -127,8 +126,7 @@ def install(database: Database, info: dict[str, str] | None = None) -> None:
             tables = _stored_tables(database)
             renewable = {name: sql for name, sql in definitions.items() if name not in tables}
             migrations.apply(database, _pending_steps(info), renewable)
-        for definition in in_creation_order(definitions, definitions):
-            database.execute(definition)
+        _define(database, definitions)
         facts = {
             "format_version": str(FORMAT_VERSION),
             "migrations": " ".join(migrations.steps()),
@@ -139,6 +137,12 @@ def install(database: Database, info: dict[str, str] | None = None) -> None:
         database.execute(
             "insert into warehouse_info select unnest(?), unnest(?)", [[*facts], [*facts.values()]]
         )
+
+
+def _define(database: Database, names: Iterable[str]) -> None:
+    """Create these relations, and all that they read."""
+    for definition in in_creation_order(sql_files.warehouse(), names):
+        database.execute(definition)
 
 
 def _pending_steps(info: dict[str, str]) -> list[str]:
