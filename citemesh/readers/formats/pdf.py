@@ -4,6 +4,7 @@ import codecs
 import math
 import re
 import statistics
+import string
 import threading
 from collections.abc import Iterator
 from pathlib import PurePath
@@ -21,7 +22,7 @@ _PDFIUM = threading.Lock()  # The library must not be called from two threads at
 _LINE = re.compile(r"[^\r\n\ufffe]+\ufffe?")  # U+FFFE is PDFium's hyphen at the end of a line.
 _FEWEST_LETTERS = 20  # On a page with text.
 _SCANNED = "run text recognition (OCR) on it, for example with OCRmyPDF"
-_PADDING = b"\r\n\t " + codecs.BOM_UTF8  # What some web servers send first.
+_PADDING = string.whitespace.encode() + codecs.BOM_UTF8  # What some web servers send first.
 
 
 def recognises(head: bytes, context: Context) -> bool:
