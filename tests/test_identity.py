@@ -115,8 +115,12 @@ def test_a_large_supplement_can_be_loaded_again(loaded, write):
 
 @pytest.mark.parametrize(
     ("name", "revised"),
-    # Without NLM's numbers, an older revision is never the later one.
-    [("pubmed26n{:04}.xml", "2019-01-01"), ("{}.xml", "2020-01-01"), ("{}.xml", "2021-01-01")],
+    [
+        ("pubmed26n{:04}.xml", "2019-01-01"),
+        ("pubmed26n{:04}.xml", "2021-01-01"),
+        ("{}.xml", "2020-01-01"),  # Without NLM's numbers, an older revision is never the later.
+        ("{}.xml", "2021-01-01"),
+    ],
 )
 def test_an_article_is_reinstated_in_any_order(loaded, write, name, revised):
     contents = {
