@@ -25,7 +25,8 @@ _PARTS = {
     "Rankers": ["learners.ranker.Ranker.fit", "learners.boosted_trees.Trees.probabilities"],
     "Neighbours": ["learners.neighbours.sp_matmul_topn"],
     "XML to records": [
-        *("readers.units.to_batch", "readers.formats.jats.parse_xml"),
+        "readers.units.to_batch",
+        "readers.formats.jats.parse_xml",
         "readers.formats.jats._record",
     ],
     "Words": ["store.tokenising.with_words"],
