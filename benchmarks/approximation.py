@@ -49,7 +49,7 @@ def evaluated(
     gold, suggestions, f_scores = [], [], []
     for seed in SEEDS:
         seeded = replace(settings, svm=replace(settings.svm, seed=seed))
-        model = warehouse.train(train, settings=seeded)
+        model = warehouse.train(train, settings=seeded, descriptors_only=True)
         evaluation = model.evaluate(*test)
         pair = ("doc_id", pl.col("descriptor_ui") + f"/{seed}")
         gold.append(evaluation.gold.select(pair))

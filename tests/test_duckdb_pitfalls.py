@@ -17,6 +17,7 @@ from corpus import json_lines, labelled_records, mesh_xml
 import citemesh
 from citemesh.store import sql_files, warehouse_file
 from citemesh.store.database import Database
+from citemesh.store.narrowing import _NARROWED, narrowed
 from citemesh.workflows.ingest import ingest
 
 ALL_SQL = {path: path.read_text("utf-8") for path in sql_files.SQL_ROOT.rglob("*.sql")}
@@ -82,9 +83,33 @@ def test_a_query_for_one_document_works_on_one_document(long_texts, relation):
     assert 50_000 <= most_rows(long_texts, f"select * from {relation} where doc_id = 2") < 150_000
 
 
-def test_a_batch_joins_only_its_own_words_though_its_ids_are_no_range(long_texts):
-    query = sql_files.model("inputs")["tokens"]
-    assert most_rows(long_texts, query, "JOIN", selected_documents=np.array([1, 4])) == 100_000
+@pytest.fixture(scope="module")
+def ring(tmp_path_factory):
+    """Forty labelled articles with authors, each of which cites the next."""
+    folder, pmids = tmp_path_factory.mktemp("ring"), range(1, 41)
+    author = (
+        '<contrib contrib-type="author"><name><surname>A</surname></name><aff>B</aff></contrib>'
+    )
+    for pmid in pmids:
+        article = citing_article(pmid, pmid % 40 + 1)
+        front = f"<contrib-group>{author}</contrib-group><pub-date>"
+        (folder / f"{pmid}.xml").write_text(article.replace("<pub-date>", front))
+    labelled = ({"pmid": pmid, "title": "A later study", "mesh": ["D001249"]} for pmid in pmids)
+    (folder / "labels.jsonl").write_text(json_lines(labelled))
+    with warehouse_file.in_memory() as database:
+        assert ingest(database, [folder]).failures == []
+        yield database
+
+
+@pytest.mark.parametrize("view", sorted(_NARROWED))
+def test_a_batch_joins_only_its_own_rows_though_its_ids_are_no_range(ring, view):
+    of_cited = ("citation_contexts", "citation_mentions", "reference_contexts")
+    key = "cited_id" if view in of_cited else "citing_id" if view == "citations" else "doc_id"
+    query = f"from {view} where {key} in (from selected_documents)"
+    ends = {"selected_documents": np.array([1, 40])}
+    expected = ring.rows(query, **ends)
+    assert expected and sorted(ring.rows(narrowed(query), **ends)) == sorted(expected)
+    assert most_rows(ring, narrowed(query), "JOIN", **ends) < len(expected) * 10
 
 
 def test_one_document_s_subjects_need_no_other_s_ages(load, warehouse):

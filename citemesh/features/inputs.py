@@ -10,6 +10,7 @@ import pyarrow as pa
 from citemesh.store import sql_files, warehouse_file
 from citemesh.store.database import Database
 from citemesh.store.graph import Graph, Step, query_reads
+from citemesh.store.narrowing import narrowed
 from citemesh.store.records import paragraphs_and_tokens
 from citemesh.store.selection import DocIds
 from citemesh.store.stems import stems_of
@@ -71,7 +72,7 @@ def stored_inputs() -> Graph:
 
 def _copied(query: str, warehouse: Database, doc_ids: DocIds) -> pa.Table | Iterator[pa.Table]:
     read = warehouse.stream if len(doc_ids) > _DOCUMENTS_AT_ONCE else warehouse.arrow
-    return read(query, selected_documents=doc_ids)
+    return read(narrowed(query), selected_documents=doc_ids)
 
 
 @cache

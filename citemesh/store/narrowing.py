@@ -1,0 +1,46 @@
+"""Reading the selected documents from the warehouse's views without joining all the others.
+
+DuckDB chooses from a view only after its joins, unless the ids are a range. Batch by batch, that
+would take time as the square of the corpus. So the choice is made first, in the view's tables.
+"""
+
+from collections.abc import Iterable
+from functools import cache
+
+from citemesh.store import sql_files
+from citemesh.store.parsing import names_read, parse_definition
+
+# For each view, the relations in which it needs only the selected documents' rows.
+_NARROWED = {
+    "affiliations": ["documents"],
+    "authors": ["documents"],
+    "citation_contexts": ["reference_contexts"],
+    "citation_mentions": ["record_references"],
+    "citations": ["documents"],
+    "given_headings": ["given_labels"],
+    "given_labels": ["documents", "labelled_records"],
+    "paragraphs": ["document_paragraphs"],
+    "reference_contexts": ["citation_mentions"],
+    "sections": ["document_sections"],
+    "tokens": ["document_paragraphs"],
+}
+_ID_COLUMNS = {"record_references": "cited_id"}  # Any other table has doc_id.
+
+
+@cache
+def narrowed(query: str) -> str:
+    """A query that gives the same, if it keeps only the rows of `selected_documents` anyway."""
+    views = sorted(names_read(query).tables & _NARROWED.keys())
+    return _with_narrowed(views, query.strip().removesuffix(";")) if views else query
+
+
+def _with_narrowed(names: Iterable[str], query: str) -> str:
+    steps = ", ".join(f"{name} as not materialized ({_selected_rows(name)})" for name in names)
+    return f"with {steps} from ({query}\n)"
+
+
+def _selected_rows(name: str) -> str:
+    if name in _NARROWED:
+        return _with_narrowed(_NARROWED[name], parse_definition(sql_files.warehouse()[name]).query)
+    key = _ID_COLUMNS.get(name, "doc_id")
+    return f"from {name} semi join selected_documents on {name}.{key} = selected_documents.doc_id"
