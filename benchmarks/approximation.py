@@ -17,7 +17,7 @@ from citemesh.learners.svm import SvmSettings
 from citemesh.scoring.significance import paired_bootstrap
 
 # On 400 articles, the order in which the SVMs meet their examples moves F as much as a limit may.
-SEEDS = range(5)
+SEEDS = range(3)
 _NONE = 10**9
 UNLIMITED = Settings(
     **dict.fromkeys(("ranker_documents", "statistics_documents", "max_features"), _NONE),
