@@ -173,6 +173,22 @@ def test_line_ends_and_chunks_change_nothing(write, monkeypatch, content):
     assert read(write("c", content.replace("AB  - ", "AB\xa0 \u2013 "))) == whole
 
 
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ('{"pmid": 1, "title": "One"}\n', '{"pmid": 2, "title": "Two"}\n'),
+        ("1|t|One\n1|a|Text\n\n", "2|t|Two\n2|a|Text\n"),
+        ("One\t<http://example.org/1>\n", "Two\t<http://example.org/2>\n"),
+        ("title,pmid\nOne,1\n", '"Two, or three",2\n'),
+    ],
+    ids=["json lines", "pubtator", "short texts", "csv"],
+)
+def test_files_joined_with_their_byte_order_marks_are_read_whole(write, parts):
+    clean = read(write("a", "".join(parts)))
+    assert len(clean) == 2
+    assert read(write("b", "".join(f"\ufeff{part}" for part in parts))) == clean
+
+
 @pytest.mark.parametrize("chunk_bytes", [13, 1000])
 @pytest.mark.parametrize(
     "layout",

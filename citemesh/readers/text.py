@@ -8,7 +8,7 @@ from typing import IO
 from charset_normalizer import from_bytes
 
 from citemesh.readers import limits
-from citemesh.readers.format import CHUNK_BYTES
+from citemesh.readers.format import CHUNK_BYTES, Chunk, Context
 
 NOT_UTF8 = (
     "the text is not all in one of UTF-8, UTF-16 and Windows-1252; "
@@ -44,7 +44,8 @@ def decoded(content: bytes) -> str:
 @lru_cache(maxsize=1)
 def head_text(head: bytes) -> str:
     """Enough to tell a format by. A wrong encoding is reported when the file is read."""
-    return head.decode(_encoding(_whole_characters(head)), "replace").lstrip()
+    text = head.decode(_encoding(_whole_characters(head)), "replace")
+    return text.replace("\ufeff", "").lstrip()
 
 
 class _NonClosingReader(io.BufferedReader):
@@ -64,7 +65,15 @@ def lines_of(stream: IO[bytes]) -> Iterator[str]:
     while line := readline(longest + 1):
         if len(line) > longest:
             limits.check_record_size(len(line), "a line")
-        yield line
+        yield line.lstrip("\ufeff")  # Files joined end to end keep their byte order marks.
+
+
+def line_chunks(stream: IO[bytes], context: Context) -> Iterator[Chunk]:
+    """For a format whose every line stands alone."""
+    first_line = 1
+    for lines in in_chunks(lines_of(stream), len):
+        yield Chunk(lines, first_line)
+        first_line += len(lines)
 
 
 def line_blocks(stream: IO[bytes], size: int) -> Iterator[bytes]:

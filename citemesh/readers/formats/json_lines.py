@@ -3,12 +3,12 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import Any
 
 from citemesh.readers.format import Chunk, Context, Format
 from citemesh.readers.items import Notice, Record, Rejection
 from citemesh.readers.json_records import TOO_DEEP, records_from
-from citemesh.readers.text import head_text, in_chunks, lines_of
+from citemesh.readers.text import head_text, line_chunks
 from citemesh.runtime.errors import InputError
 
 _OBJECT_ON_A_LINE = re.compile(
@@ -18,13 +18,6 @@ _OBJECT_ON_A_LINE = re.compile(
 
 def recognises(head: bytes, context: Context) -> bool:
     return bool(_OBJECT_ON_A_LINE.match(head_text(head)))
-
-
-def split(stream: IO[bytes], context: Context) -> Iterator[Chunk]:
-    first_line = 1
-    for lines in in_chunks(lines_of(stream), len):
-        yield Chunk(lines, first_line)
-        first_line += len(lines)
 
 
 def parse(chunk: Chunk, context: Context) -> Iterator[Record | Notice | Rejection]:
@@ -38,8 +31,7 @@ def parse(chunk: Chunk, context: Context) -> Iterator[Record | Notice | Rejectio
 
 def _decoded(line: str, number: int) -> Any:
     try:
-        # Files joined end to end keep their byte-order marks.
-        return json.loads(line.lstrip("\ufeff"))
+        return json.loads(line)
     except RecursionError:
         raise InputError(f"line {number}: {TOO_DEEP}") from None
     except ValueError as error:
@@ -49,4 +41,4 @@ def _decoded(line: str, number: int) -> Any:
         ) from None
 
 
-FORMAT = Format("JSON Lines", recognises, parse, split, looseness=1)
+FORMAT = Format("JSON Lines", recognises, parse, line_chunks, looseness=1)

@@ -3,12 +3,12 @@
 import math
 import re
 from collections.abc import Iterator
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from citemesh.readers.format import Chunk, Context, Format
 from citemesh.readers.identifiers import parse_pmid
 from citemesh.readers.items import Rejection, tidy
-from citemesh.readers.text import head_text, in_chunks, lines_of
+from citemesh.readers.text import head_text, line_chunks
 from citemesh.runtime.errors import InputError
 
 _FIRST_LINE = re.compile(r"[\s-]*\d+ *\|[^|\n]+\| *[CD]\d+ *\| *-?\d")
@@ -28,12 +28,8 @@ def recognises(head: bytes, context: Context) -> bool:
     return bool(_FIRST_LINE.match(head_text(head)))
 
 
-def split(stream: IO[bytes], context: Context) -> Iterator[Chunk]:
-    return map(Chunk, in_chunks(enumerate(lines_of(stream), 1), lambda entry: len(entry[1])))
-
-
 def parse(chunk: Chunk, context: Context) -> Iterator[MtiSuggestion | Rejection]:
-    for line_no, line in chunk.content:
+    for line_no, line in enumerate(chunk.content, chunk.first_line):
         if text := line.strip("-| \t\r\n"):
             try:
                 yield _suggestion(line_no, [tidy(field) for field in text.split("|")])
@@ -56,4 +52,4 @@ def _suggestion(line_no: int, fields: list[str]) -> MtiSuggestion:
     return MtiSuggestion(pmid, line_no, name, cui, float(score), kind.upper() or "MH")
 
 
-FORMAT = Format("MTI output", recognises, parse, split)
+FORMAT = Format("MTI output", recognises, parse, line_chunks)

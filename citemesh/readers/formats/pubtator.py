@@ -12,7 +12,7 @@ from citemesh.readers.items import Record, plain_sections
 from citemesh.readers.text import head_text, in_chunks, lines_of
 from citemesh.runtime.errors import InputError
 
-_TEXT_LINE = re.compile(r"\ufeff?([^\s|]+)\|([ta])\|(.*)")
+_TEXT_LINE = re.compile(r"([^\s|]+)\|([ta])\|(.*)")
 _FIRST_LINES = re.compile(r"(?:^|[\r\n])([^\s|]+)\|t\|[^\r\n]*\s+\1\|a\|")
 
 

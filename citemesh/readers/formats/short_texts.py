@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from typing import IO
 
 from citemesh.readers.fields import record_from_text
 from citemesh.readers.format import Chunk, Context, Format
 from citemesh.readers.items import Record, Rejection
 from citemesh.readers.labels import URI_START, parse_heading
-from citemesh.readers.text import head_text, in_chunks, lines_of
+from citemesh.readers.text import head_text, line_chunks
 
 _URI = rf"(?:<[^\s<>]+:[^\s<>]+>|{URI_START}[^\s<>\"]+)"
 _SUBJECTS = re.compile(rf'[\s"]*+(?:{_URI}[\s,;]*+)*+[\s"]*+')
@@ -27,18 +26,11 @@ def recognises(head: bytes, context: Context) -> bool:
     )
 
 
-def split(stream: IO[bytes], context: Context) -> Iterator[Chunk]:
-    first_line = 1
-    for lines in in_chunks(lines_of(stream), len):
-        yield Chunk(lines, first_line)
-        first_line += len(lines)
-
-
 def parse(chunk: Chunk, context: Context) -> Iterator[Record | Rejection]:
     for number, line in enumerate(chunk.content, chunk.first_line):
         if line.isspace():
             continue
-        text, tab, subjects = line.lstrip("\ufeff").partition("\t")
+        text, tab, subjects = line.partition("\t")
         if not context.options.with_labels:
             yield record_from_text(_unquoted(text))
         elif not (tab and text.strip() and _SUBJECTS.fullmatch(subjects)):
@@ -55,4 +47,4 @@ def _unquoted(text: str) -> str:
     return inner.replace('""', '"') if is_quoted else text
 
 
-FORMAT = Format("Annif short texts", recognises, parse, split, looseness=5)
+FORMAT = Format("Annif short texts", recognises, parse, line_chunks, looseness=5)
