@@ -34,7 +34,12 @@ def parser(description: str | None) -> argparse.ArgumentParser:
     return arguments
 
 
-def timed(*command: object, cwd: Path | None = None, env: Mapping[str, str] | None = None) -> Run:
+def timed(
+    *command: object,
+    cwd: Path | None = None,
+    env: Mapping[str, str] | None = None,
+    stderr: int | None = None,
+) -> Run:
     """Run a whole process, start-up included."""
     started, peaks = time.perf_counter(), [0.0] * 3
     disk_used = shutil.disk_usage(".").used
@@ -43,6 +48,7 @@ def timed(*command: object, cwd: Path | None = None, env: Mapping[str, str] | No
         cwd=cwd,
         env={**os.environ, **(env or {})},
         stdout=subprocess.PIPE,
+        stderr=stderr,
         text=True,
     ) as process:
         while True:
