@@ -108,8 +108,8 @@ def test_a_batch_joins_only_its_own_rows_though_its_ids_are_no_range(ring, view)
     query = f"from {view} where {key} in (from selected_documents)"
     ends = {"selected_documents": np.array([1, 40])}
     expected = ring.rows(query, **ends)
-    assert expected and sorted(ring.rows(narrowed(query), **ends)) == sorted(expected)
-    assert most_rows(ring, narrowed(query), "JOIN", **ends) < len(expected) * 10
+    assert expected and sorted(ring.rows(narrowed(ring, query), **ends)) == sorted(expected)
+    assert most_rows(ring, narrowed(ring, query), "JOIN", **ends) < len(expected) * 10
 
 
 def test_one_document_s_subjects_need_no_other_s_ages(load, warehouse):

@@ -17,6 +17,7 @@ import citemesh
 from citemesh.api.reviews import open_reviews
 from citemesh.store import review_file, warehouse_file
 from citemesh.store.handle import WarehouseHandle
+from citemesh.store.narrowing import narrowed
 from citemesh.store.reviewed_documents import add_reviews, count_reviews
 from citemesh.store.selection import select_documents
 
@@ -99,6 +100,13 @@ def test_training_sees_decisions_and_no_suggestion(copy, review, trained, tmp_pa
         }
         assert database.rows("select last_name from authors") == [("Roe",)]
         assert database.rows("select cited_pmid from citations where citing_id < 0") == [(7,)]
+        chosen = {"selected_documents": select_documents(database, "doc_id <= 2")}
+        for view in ("given_headings", "tokens", "authors"):
+            query = f"from {view} semi join selected_documents using (doc_id)"
+            in_a_batch = database.rows(narrowed(database, query), **chosen)
+            assert sorted(map(repr, in_a_batch)) == sorted(
+                map(repr, database.rows(query, **chosen))
+            )
     assert copy.path.read_bytes() == before
 
 

@@ -72,7 +72,7 @@ def stored_inputs() -> Graph:
 
 def _copied(query: str, warehouse: Database, doc_ids: DocIds) -> pa.Table | Iterator[pa.Table]:
     read = warehouse.stream if len(doc_ids) > _DOCUMENTS_AT_ONCE else warehouse.arrow
-    return read(narrowed(query), selected_documents=doc_ids)
+    return read(narrowed(warehouse, query), selected_documents=doc_ids)
 
 
 @cache

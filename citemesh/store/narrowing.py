@@ -5,9 +5,9 @@ would take time as the square of the corpus. So the choice is made first, in the
 """
 
 from collections.abc import Iterable
-from functools import cache
 
 from citemesh.store import sql_files
+from citemesh.store.database import Database
 from citemesh.store.parsing import names_read, parse_definition
 
 # For each view, the relations in which it needs only the selected documents' rows.
@@ -27,20 +27,25 @@ _NARROWED = {
 _ID_COLUMNS = {"record_references": "cited_id"}  # Any other table has doc_id.
 
 
-@cache
-def narrowed(query: str) -> str:
+def narrowed(warehouse: Database, query: str) -> str:
     """A query that gives the same, if it keeps only the rows of `selected_documents` anyway."""
-    views = sorted(names_read(query).tables & _NARROWED.keys())
-    return _with_narrowed(views, query.strip().removesuffix(";")) if views else query
 
+    def with_narrowed(names: Iterable[str], query: str) -> str:
+        steps = ", ".join(f"{name} as not materialized ({selected_rows(name)})" for name in names)
+        return f"with {steps} from ({query}\n)"
 
-def _with_narrowed(names: Iterable[str], query: str) -> str:
-    steps = ", ".join(f"{name} as not materialized ({_selected_rows(name)})" for name in names)
-    return f"with {steps} from ({query}\n)"
+    def selected_rows(name: str) -> str:
+        if name in _NARROWED and name in replaced:
+            return f"from {name}"
+        if name in _NARROWED:
+            definition = parse_definition(sql_files.warehouse()[name])
+            return with_narrowed(_NARROWED[name], definition.query)
+        key = _ID_COLUMNS.get(name, "doc_id")
+        return f"from {name} semi join selected_documents as chosen on {name}.{key} = chosen.doc_id"
 
-
-def _selected_rows(name: str) -> str:
-    if name in _NARROWED:
-        return _with_narrowed(_NARROWED[name], parse_definition(sql_files.warehouse()[name]).query)
-    key = _ID_COLUMNS.get(name, "doc_id")
-    return f"from {name} semi join selected_documents on {name}.{key} = selected_documents.doc_id"
+    if not (views := sorted(names_read(query).tables & _NARROWED.keys())):
+        return query
+    # The views that add reviews must be read as they stand, not by the stored ones' definitions.
+    has_reviews = warehouse.value("select getvariable('reviews_folder')")
+    replaced = sql_files.folder("scripts/reviewed") if has_reviews else {}
+    return with_narrowed(views, query.strip().removesuffix(";"))
