@@ -189,6 +189,25 @@ def test_files_joined_with_their_byte_order_marks_are_read_whole(write, parts):
     assert read(write("b", "".join(f"\ufeff{part}" for part in parts))) == clean
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "1200|t|Gout|\n1200|a|It hurts. Diet helps.|\n",
+        "1.200E+03|t|Gout\n1200|a|It hurts. Diet helps.\n",
+        "1200|t|Gout\n\uff11\uff12\uff10\uff10|a|It hurts. Diet helps.\n",
+        "1200|t|Gout\n1200|a|It hurts.\n1200|a|Diet helps.\n",
+    ],
+)
+def test_pubtator_as_people_save_it(write, content):
+    (record,) = read(write("a.txt", content))
+    assert (record["pmid"], texts(record)) == (1200, ["Gout", "It hurts. Diet helps."])
+
+
+def test_each_title_in_pubtator_begins_a_record(write):
+    records = read(write("a.txt", "x|t|Gout\nx|t|Sleep\nx|a|It helps.\n"))
+    assert [texts(record) for record in records] == [["Gout"], ["Sleep", "It helps."]]
+
+
 @pytest.mark.parametrize("chunk_bytes", [13, 1000])
 @pytest.mark.parametrize(
     "layout",

@@ -1,4 +1,6 @@
+import pytest
 from corpus import article, article_set, mesh_xml
+from reading import read
 
 OUTPUT = """7|*Asthma|C0000001|9000|MH|RtM via: Asthma|TI|MM
 7|Cardiac Attack|C0000002|800|ET|Entry Term Replacement for "Myocardial Infarction";x|AB|MM
@@ -33,3 +35,24 @@ def test_bad_lines_are_rejected_and_the_rest_load(warehouse, write, rows):
     report = warehouse.ingest(write("mti.txt", OUTPUT + "0|Rats|C0000009|5\n7|Rats\n"))
     assert [line.split(": ")[1] for line in report.rejections] == ["line 8", "line 9"]
     assert rows("select count(*) from mti_output") == [(6,)]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "1200|Gout, Tophaceous|C0000001|9000|MH\n",
+        "```\n1200|Gout, Tophaceous|C0000001|9000|MH\n```\n",
+        "Suggestions of 3 May||||\n\n1200|Gout, Tophaceous|C0000001|9000|MH\n",
+        '1200,"Gout, Tophaceous",C0000001,9000,MH\n',
+        '"1200";"Gout, Tophaceous";"C0000001";"9.000";"MH"\n',
+        "1,200\tGout, Tophaceous\tC0000001\t9,000\tMH\n",
+    ],
+)
+def test_output_as_people_save_it(write, content):
+    (found,) = read(write("mti.txt", content), "mti_suggestion")
+    assert (found["pmid"], found["name"], found["score"]) == (1200, "Gout, Tophaceous", 9000)
+
+
+def test_a_table_of_records_with_the_same_cells_is_no_output(write):
+    (record,) = read(write("a.csv", "pmid,title,mesh,year\n7,Gout,D900001,2020\n"))
+    assert (record["pmid"], record["year"]) == (7, 2020)

@@ -75,7 +75,7 @@ def build_record(
     return Record(
         source_kind="other",
         sections=_sections(fields),
-        pmid=_checked(fields, "pmid", _parse_pmid, faults) or pmid,
+        pmid=_checked(fields, "pmid", cell_pmid, faults) or pmid,
         pmcid=_checked(fields, "pmcid", identifiers.parse_pmcid, faults) or pmcid,
         doi=identifiers.parse_doi(tidy(_joined(fields, "doi"))) or doi,
         own_id=tidy(cell_text(fields["id"][0], "id")) or None if "id" in fields else None,
@@ -191,7 +191,7 @@ def _checked[Parsed](
     return parsed
 
 
-def _plain_number(text: str) -> str:
+def plain_number(text: str) -> str:
     """Undo a spreadsheet's number format, unless it has rounded digits away."""
     text = unicodedata.normalize("NFKC", tidy(text))
     if re.fullmatch(r"[1-9]\d{0,2}(?:[,.' ]\d{3})+", text):
@@ -204,16 +204,16 @@ def _plain_number(text: str) -> str:
     return text
 
 
-def _parse_pmid(text: str) -> int | None:
+def cell_pmid(text: str) -> int | None:
     if re.fullmatch(r"\d{1,3}\.000", text):  # 22 in one country, and 22000 in another.
         return None
-    return identifiers.parse_pmid(text) or identifiers.parse_pmid(_plain_number(text))
+    return identifiers.parse_pmid(text) or identifiers.parse_pmid(plain_number(text))
 
 
 def cell_year(text: str) -> int | None:
     if len(text) == 4 or not text:
-        return identifiers.parse_year(text if text.isascii() else _plain_number(text))
-    text = _plain_number(text)
+        return identifiers.parse_year(text if text.isascii() else plain_number(text))
+    text = plain_number(text)
     if re.fullmatch(r"\d{5}(\.\d+)?", text):  # A spreadsheet's date: days since 1899-12-30.
         return (datetime.date(1899, 12, 30) + datetime.timedelta(float(text))).year
     return identifiers.parse_year(text)
