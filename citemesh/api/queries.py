@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from citemesh.api.arguments import check_type, checked
 from citemesh.store import sql_files, warehouse_file
-from citemesh.store.outputs import show_outputs
+from citemesh.store.outputs import may_read_outputs, show_outputs
 
 if TYPE_CHECKING:
     import polars as pl
@@ -27,7 +27,8 @@ class ReadableWarehouse:
 
         check_type("parameters", parameters, list | tuple | dict | None, "a list of values")
         with warehouse_file.reading(self.path) as database:
-            show_outputs(database)
+            if may_read_outputs(query):
+                show_outputs(database)
             return result_frame(database, query, parameters)
 
     def status(self) -> dict[str, Any]:

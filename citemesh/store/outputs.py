@@ -7,12 +7,14 @@ Reviews come from their SQLite file instead.
 """
 
 import glob
+import re
 from pathlib import Path
 
 from citemesh.runtime.errors import QueryError
 from citemesh.store import sql_files
 from citemesh.store.database import Database, quoted
 from citemesh.store.finished_reviews import FinishedReviews
+from citemesh.store.parsing import names_read
 from citemesh.store.review_file import review_path
 
 
@@ -31,6 +33,17 @@ def show_outputs(warehouse: Database) -> None:
         if name not in taken:
             _show_stored(warehouse, name)
             warehouse.execute(sql)
+
+
+def may_read_outputs(query: str) -> bool:
+    """False if it plainly reads only the warehouse's relations, which saves making the views."""
+    try:
+        names = names_read(query)
+    except QueryError:  # It is no single query, which DuckDB will run or explain.
+        return True
+    read = names.tables | names.table_functions
+    macros = re.findall(r"temp macro (\w+)", "".join(sql_files.warehouse("outputs").values()))
+    return not read or not read <= sql_files.warehouse().keys() or bool(names.functions & {*macros})
 
 
 def _show_stored(warehouse: Database, name: str) -> None:

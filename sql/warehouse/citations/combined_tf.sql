@@ -2,19 +2,32 @@
 -- `relations` is a list of synonym, hypernym or both.
 -- noqa: disable=LT02,LT09
 create or replace macro combined_tf(with_citations, expansion, relations) as table
-with added as (
+with by_thesaurus as ( -- noqa: ST03
     select doc_id, document_term, term, relation, count from thesaurus_expansion
-    where expansion = 'thesaurus'
-    union all
-    select doc_id, document_term, citation_term, relation, count from single_dictionary
-    where expansion = 'single'
-    union all
-    select doc_id, document_term, term, relation, count from joint_expansion
-    where expansion = 'joint'
 ),
 
+by_single as ( -- noqa: ST03
+    select doc_id, document_term, citation_term as term, relation, count from single_dictionary
+),
+
+by_joint as ( -- noqa: ST03
+    select doc_id, document_term, term, relation, count from joint_expansion
+),
+
+by_none as ( -- noqa: ST03
+    select 0 as doc_id, '' as document_term, '' as term, '' as relation, 0 as count
+    where false
+),
+
+-- `query_table` plans only the expansion that it takes.
 added_once as (
-    select distinct doc_id, document_term, term, count from added
+    select distinct doc_id, document_term, term, count
+    from query_table(
+        case
+            when expansion in ('none', 'thesaurus', 'single', 'joint') then 'by_' || expansion
+            else error('the expansion must be none, thesaurus, single or joint')
+        end
+    )
     where list_contains(relations, relation)
 ),
 
@@ -63,8 +76,6 @@ from summed
 cross join current_citation_settings as settings
 where
     case
-        when expansion not in ('none', 'thesaurus', 'single', 'joint')
-            then error('the expansion must be none, thesaurus, single or joint')
         when not list_has_all(['synonym', 'hypernym'], relations)
             then error('the relations must be a list of synonym, hypernym or both')
         else true
