@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from citemesh.store.database import Database
-from citemesh.store.warehouse_file import reading
+from citemesh.store.warehouse_file import reading, reviews_folder
 
 # Tasks read each part of it about once, so a large cache would only take memory from them.
 _MEMORY_SHARE = 0.1
@@ -26,7 +26,7 @@ class WarehouseHandle:
         self._reviews = reviews
         if isinstance(warehouse, Database) and warehouse.path:
             self._vocabulary = warehouse.value("select current_vocabulary()")
-            self._reviews = warehouse.value("select getvariable('reviews_folder')")
+            self._reviews = reviews_folder(warehouse)
             warehouse.limit(_MEMORY_SHARE)
 
     def opened(self) -> contextlib.AbstractContextManager[Database]:

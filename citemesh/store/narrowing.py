@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from citemesh.store import sql_files
 from citemesh.store.database import Database
 from citemesh.store.parsing import names_read, parse_definition
+from citemesh.store.warehouse_file import reviews_folder
 
 # For each view, the relations in which it needs only the selected documents' rows.
 _NARROWED = {
@@ -46,6 +47,5 @@ def narrowed(warehouse: Database, query: str) -> str:
     if not (views := sorted(names_read(query).tables & _NARROWED.keys())):
         return query
     # The views that add reviews must be read as they stand, not by the stored ones' definitions.
-    has_reviews = warehouse.value("select getvariable('reviews_folder')")
-    replaced = sql_files.folder("scripts/reviewed") if has_reviews else {}
+    replaced = sql_files.folder("scripts/reviewed") if reviews_folder(warehouse) else {}
     return with_narrowed(views, query.strip().removesuffix(";"))

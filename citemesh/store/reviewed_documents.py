@@ -63,7 +63,7 @@ def show_reviews(warehouse: Database, folder: Path) -> None:
 
 def count_reviews(warehouse: Database, doc_ids: DocIds) -> dict[str, Any]:
     """For a card: how many are among these documents, and how many are not."""
-    if not warehouse.value("select getvariable('reviews_folder')"):
+    if not warehouse_file.reviews_folder(warehouse):
         return {"count_reviews": 0, "count_reviews_left_out": 0}
     script = sql_files.script("reviews/count_reviews")
     counts: dict[str, Any] = warehouse.arrow(script, selected_documents=doc_ids).to_pylist()[0]

@@ -64,6 +64,12 @@ def set_aside(database: Database, names: Iterable[str], prefix: str) -> None:
             database.execute(f"create temp view {new} as from {catalog}.main.{former}")
 
 
+def reviews_folder(database: Database) -> str | None:
+    """Set on a connection that shows reviews in front of the stored relations."""
+    folder: str | None = database.value("select getvariable('reviews_folder')")
+    return folder
+
+
 def _show_overlay(database: Database, info: dict[str, str]) -> None:
     if _pending_steps(info):  # In DuckDB 2.0 it loses columns beside a preview's constant one.
         database.execute("set disabled_optimizers = 'projection_pullup'")
