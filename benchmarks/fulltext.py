@@ -29,6 +29,14 @@ CITED = """
     group by cited_id order by count(*) desc, cited_id
 """
 CONTEXTS = "from citation_contexts where cited_id = ?"
+QUERIES = {
+    "Opening the warehouse for any query": "from citation_settings",
+    "`section_weights`": "from section_weights",
+    **{
+        f"`{view}` of one document": f"from {view} where doc_id = {{}}"
+        for view in ("citation_tf", "weighted_tf", "tf_idf")
+    },
+}
 BEST = "citations + Joint dictionary (syn)"
 FINDINGS = {
     "Labelled documents with a context": ("corpus", "Targets", "Count", ",.0f"),
@@ -104,12 +112,10 @@ def main():
             ("Contexts of one document, median", f"{statistics.median(times):.2f} s", ""),
             ("Contexts of the most cited document", f"{times[0]:.2f} s", ""),
             ("`ingest --recount`", f"{recount.seconds:.1f} s", f"{recount.peak_megabytes:,.0f} MB"),
-            ("`section_weights`", f"{seconds_for(warehouse, 'from section_weights'):.2f} s", ""),
         ]
-        for view in ("citation_tf", "weighted_tf", "tf_idf"):
-            query = f"from {view} where doc_id = ?"
-            median = statistics.median(seconds_for(warehouse, query, one) for one in sample[::4])
-            rows.append((f"`{view}` of one document, median", f"{median:.2f} s", ""))
+        for job, query in QUERIES.items():
+            times = [seconds_for(warehouse, query.format(one)) for one in sample[::4]]
+            rows.append((f"{job}, median", f"{statistics.median(times):.2f} s", ""))
         if not arguments.no_experiment:
             run = harness.timed(
                 *harness.CITEMESH, "experiment", "citation-contexts", "--warehouse", path

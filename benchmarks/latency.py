@@ -1,6 +1,7 @@
 """How long a user waits: for each command, and for one text with the model loaded."""
 
 import statistics
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -10,15 +11,18 @@ from benchmarks.harness import CITEMESH, parser, publish, timed
 from citemesh.cli.commands.demo import demo_file
 
 _ROUNDS = 5
+_LIBRARIES = "import duckdb, polars, pyarrow.compute, pyarrow.parquet, scipy.sparse"
+_LOADING = "import citemesh; citemesh.load_model()"
 _LENGTH = "select doc_id, 'words' as feature, count(*) as value from tokens group by doc_id"
 
 
 def measure(data: Path, folder: Path) -> list[tuple[str, float]]:
-    def seconds(*arguments: object, rounds: int = _ROUNDS) -> float:
+    def seconds(*arguments: object, rounds: int = _ROUNDS, program=CITEMESH) -> float:
         environment = {"CITEMESH_WAREHOUSE": str(folder / "citemesh.duckdb")}
-        runs = [timed(*CITEMESH, *arguments, cwd=folder, env=environment) for _ in range(rounds)]
+        runs = [timed(*program, *arguments, cwd=folder, env=environment) for _ in range(rounds)]
         return statistics.median(run.seconds for run in runs)
 
+    python = (sys.executable, "-c")
     demo = seconds("demo", rounds=1)
     warehouse = citemesh.open_warehouse(folder / "citemesh.duckdb")
     warehouse.ingest([data / "mesh", demo_file()])
@@ -40,6 +44,8 @@ def measure(data: Path, folder: Path) -> list[tuple[str, float]]:
         ("`citemesh --help`", seconds("--help")),
         ("`citemesh status`", seconds("status")),
         ("`citemesh sql`, a count of all tokens", seconds("sql", "select count(*) from tokens")),
+        ("Python imports DuckDB, polars, PyArrow and SciPy", seconds(_LIBRARIES, program=python)),
+        ("Python imports citemesh and loads the model", seconds(_LOADING, program=python)),
         ("`citemesh predict --text`", seconds("predict", "--text", text)),
         ("`citemesh predict --text --explain`", seconds("predict", "--text", text, "--explain")),
         ("`model.predict(text)`, model loaded", statistics.median(calls[1:])),

@@ -17,7 +17,7 @@ from benchmarks.synthetic import Recombiner
 SIZES = (15_000, 150_000, 1_000_000)
 _PREDICTED = 15_000
 _UPDATED = 10_000  # Half revise records that are there, and half are new.
-_COUNTED_FAMILIES = ("stems", "stem_bigrams", "matched_descriptors")
+COUNTED_FAMILIES = ("stems", "stem_bigrams", "matched_descriptors")
 # By what `train` says that it is doing.
 _STEPS = {"Computing features": "features", "Training an SVM": "candidates and SVMs"}
 
@@ -38,7 +38,7 @@ def measure(corpus: Recombiner, data: Path, folder: Path, size: int, *options: s
     ingest, steps = run("ingest", *records), Counter[str]()
     with _timing_steps(steps) as stderr:
         train = run("train", stderr=stderr)
-    features = run("features", *_COUNTED_FAMILIES, "--sample", 0)
+    features = run("features", *COUNTED_FAMILIES, "--sample", 0)
     predictions = [run("predict", *unseen, "--output", home / f"{n}.jsonl") for n in range(3)]
     predict = sorted(predictions)[1]
     warehouse_bytes = (home / "citemesh.duckdb").stat().st_size

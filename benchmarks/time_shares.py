@@ -15,6 +15,7 @@ from unittest.mock import patch
 import citemesh
 from benchmarks.harness import parser, publish
 from benchmarks.indexing import TEST_1970S, TRAIN_1970S
+from benchmarks.scale import COUNTED_FAMILIES
 from citemesh.cli.commands.demo import demo_file
 from citemesh.store.database import Database
 
@@ -93,6 +94,9 @@ def measure(data: Path, folder: Path) -> Iterator[list[str]]:
         archive.extractall(folder / "jats", filter="data")
     yield profiled("Load a quarter of the JATS files", partial(full_texts.ingest, folder / "jats"))
     warehouse.ingest(data / "mesh" / "desc2024.xml.gz")
+    for family in COUNTED_FAMILIES:
+        count = partial(warehouse.families, family, sample=0)
+        yield profiled(f"Count `{family}` in the baseline file", count)
     yield profiled("Train", partial(warehouse.train, TRAIN_1970S, descriptors_only=True))
     model = citemesh.load_model(warehouse=warehouse.path)
     records = warehouse.sql(f"select title, abstract from documents where {TEST_1970S}").to_dicts()
