@@ -66,6 +66,9 @@ def test_readers_see_what_the_steps_will_leave(released, load, rows, monkeypatch
     assert previewed[0] == [("NO IDENTIFIER!", 3, None)]
     with warehouse_file.reading(released) as database:
         assert database.rows("from shouts") == previewed[0]
+    with warehouse_file.reading(released, only="from shouts") as database:
+        assert database.rows("from shouts") == previewed[0]
+        assert not database.rows("from duckdb_views() where temporary and view_name = 'tf_idf'")
     assert released.read_bytes() == before
     for digest in ("one", "another"):  # A step runs once, however often the views are renewed.
         monkeypatch.setattr(warehouse_file, "_sql_digest", digest.lower)

@@ -13,7 +13,7 @@ from citemesh.runtime.files import is_disk_full
 from citemesh.runtime.locations import demo_hint
 from citemesh.store import migrations, sql_files
 from citemesh.store.database import Database, one_line, quoted
-from citemesh.store.graph import in_creation_order
+from citemesh.store.graph import in_creation_order, query_reads
 
 FORMAT_VERSION = 2
 LOCK_PATIENCE_SECONDS = 5.0
@@ -28,8 +28,11 @@ class NoWarehouseError(WarehouseError):
 
 
 @contextlib.contextmanager
-def reading(path: Path, waits: bool = True) -> Iterator[Database]:
-    """Unless it `waits`, a warehouse that is being written is refused at once."""
+def reading(path: Path, waits: bool = True, only: str | None = None) -> Iterator[Database]:
+    """Unless it `waits`, a warehouse that is being written is refused at once.
+
+    If `only` one query will run, another release's warehouse gets just the views that it reads.
+    """
     missing = NoWarehouseError(
         f"there is no warehouse at {path}; make one with `citemesh ingest`{demo_hint(path)}"
     )
@@ -39,7 +42,7 @@ def reading(path: Path, waits: bool = True) -> Iterator[Database]:
         if not (info := _info(database, path)):
             raise missing
         if info.get("sql_digest") != _sql_digest():
-            _show_overlay(database, info)
+            _show_overlay(database, info, only)
         elif database.value("select exists (from stored_statistics)"):
             is_current = database.value("select is_current from statistics_state")
             database.set_variable("stored_statistics", is_current)
@@ -70,10 +73,10 @@ def reviews_folder(database: Database) -> str | None:
     return folder
 
 
-def _show_overlay(database: Database, info: dict[str, str]) -> None:
+def _show_overlay(database: Database, info: dict[str, str], only: str | None = None) -> None:
     if _pending_steps(info):  # In DuckDB 2.0 it loses columns beside a preview's constant one.
         database.execute("set disabled_optimizers = 'projection_pullup'")
-    for definition in _overlay(database, info):
+    for definition in _overlay(database, info, only):
         database.execute(_CREATE.sub(r"create \1temp ", definition))
 
 
@@ -173,12 +176,12 @@ def _make_room(database: Database, installed: set[str]) -> None:
             database.execute(f"drop view {quoted(name)}")
 
 
-def _overlay(database: Database, info: dict[str, str]) -> list[str]:
+def _overlay(database: Database, info: dict[str, str], only: str | None) -> list[str]:
     """What makes another release's warehouse look like this one's, in order."""
     tables = _stored_tables(database)
     shown = {name: sql for name, sql in sql_files.warehouse().items() if name not in tables}
     shown |= migrations.previews(database, _pending_steps(info), tables)
-    return in_creation_order(shown, shown)
+    return in_creation_order(shown, query_reads(shown, only) if only else shown)
 
 
 def _stored_relations(database: Database) -> list[tuple[str, str]]:

@@ -81,8 +81,7 @@ class Vocabulary:
     def tree_numbers(self) -> pl.DataFrame:
         """descriptor_ui and tree_number. Empty if MeSH itself was never loaded."""
         if self.warehouse:
-            with warehouse_file.reading(self.warehouse) as database:
-                return database.frame("from current_tree_numbers")
+            return _read(self.warehouse, "from current_tree_numbers")
         if "tree_numbers" not in self.known_terms.columns:
             return pl.DataFrame(schema=_TREES)
         places = self.known_terms.select("descriptor_ui", tree_number="tree_numbers")
@@ -163,10 +162,9 @@ def current_vocabulary(terms: pl.DataFrame, edition: int | None, warehouse: Path
     if not warehouse.is_file():
         return own
     try:
-        with warehouse_file.reading(warehouse) as database:
-            if not own.is_mesh:
-                return _updated(terms, database.frame(_LOADED_NAMES))
-            stored = database.frame(sql_files.script("reports/mesh_names"), [edition])
+        if not own.is_mesh:
+            return _updated(terms, _read(warehouse, _LOADED_NAMES))
+        stored = _read(warehouse, sql_files.script("reports/mesh_names"), edition)
     except WarehouseError as error:
         # A long ingest must not stop a model that needs no warehouse.
         _log.warning(
@@ -185,6 +183,11 @@ def current_vocabulary(terms: pl.DataFrame, edition: int | None, warehouse: Path
     renamed = known.filter(pl.col("name") != pl.col("term")).select("descriptor_ui", "name")
     removed = known.filter(is_removed)["descriptor_ui"].to_list()
     return Vocabulary(terms, warehouse, dict(renamed.rows()), removed)
+
+
+def _read(warehouse: Path, query: str, *parameters: Any) -> pl.DataFrame:
+    with warehouse_file.reading(warehouse, only=query) as database:
+        return database.frame(query, parameters)
 
 
 def _updated(terms: pl.DataFrame, stored: pl.DataFrame) -> Vocabulary:
