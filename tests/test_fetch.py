@@ -278,7 +278,12 @@ def test_a_sample_spans_its_years_follows_its_seed_and_resumes(nlm, recent_paper
 
 @pytest.mark.parametrize(
     ("threads", "memory", "free", "size"),
-    [(2, "12GB", 9e10, 700_000), (1, "2GB", 9e10, 200_000), (8, "12GB", 1e10, 100_000)],
+    [
+        (2, "12GB", 9e10, 700_000),
+        (1, "2GB", 9e10, 200_000),
+        (4, "2GB", 9e10, 200_000),  # There is memory for one core's work only.
+        (8, "12GB", 1e10, 100_000),
+    ],
 )
 def test_the_default_sample_suits_the_machine(warehouse, monkeypatch, threads, memory, free, size):
     monkeypatch.setattr(costs, "free_bytes", lambda path: free)

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from citemesh.fetch.mesh import TYPICAL_BYTES
 from citemesh.fetch.sample import Sample
-from citemesh.runtime.resources import count_cores, memory_bytes
+from citemesh.runtime.resources import memory_bytes
 from citemesh.store import articles as stored_articles
+from citemesh.store.batches import count_batch_threads
 
 SIZES = (1_000_000, 700_000, 500_000, 300_000, 200_000, 100_000, 50_000, 20_000)
 TRAINING_MINUTES = 30
@@ -32,7 +33,7 @@ class Costs(NamedTuple):
 def estimate(sample: Sample) -> Costs:
     download_bytes = TYPICAL_BYTES + sample.count_files * _FILE_BYTES
     wanted_bytes = min(_FIXED_MEMORY_BYTES + sample.size * _MEMORY_BYTES, _MAX_MEMORY_BYTES)
-    seconds = sample.size * _CORE_SECONDS / min(count_cores(), _USEFUL_CORES)
+    seconds = sample.size * _CORE_SECONDS / min(count_batch_threads(), _USEFUL_CORES)
     if wanted_bytes > memory_bytes():
         seconds *= _SLOWING_BY_SPILLS
     return Costs(
