@@ -204,8 +204,14 @@ def test_pubtator_as_people_save_it(write, content):
 
 
 def test_each_title_in_pubtator_begins_a_record(write):
-    records = read(write("a.txt", "x|t|Gout\nx|t|Sleep\nx|a|It helps.\n"))
-    assert [texts(record) for record in records] == [["Gout"], ["Sleep", "It helps."]]
+    records = read(write("a.txt", "x|t|Gout\nx|t|Sleep\nx|a|It helps.\ny|a|Eat less.\ny|t|Diet\n"))
+    expected = [["Gout"], ["Sleep", "It helps."], ["Diet", "Eat less."]]
+    assert [texts(record) for record in records] == expected
+
+
+def test_a_table_with_a_column_of_t_is_no_pubtator(write):
+    records = read(write("a.txt", "pmid|open|title\n1|t|Gout\n2|t|Sleep\n"))
+    assert [texts(record) for record in records] == [["Gout"], ["Sleep"]]
 
 
 @pytest.mark.parametrize("chunk_bytes", [13, 1000])

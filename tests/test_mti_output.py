@@ -53,6 +53,10 @@ def test_output_as_people_save_it(write, content):
     assert (found["pmid"], found["name"], found["score"]) == (1200, "Gout, Tophaceous", 9000)
 
 
+def test_prose_that_lists_complement_factors_is_no_output(write):
+    assert len(read(write("a.txt", "IgG, IgM, C3, 25-hydroxyvitamin D and gout\n"))) == 1
+
+
 def test_a_table_of_records_with_the_same_cells_is_no_output(write):
     (record,) = read(write("a.csv", "pmid,title,mesh,year\n7,Gout,D900001,2020\n"))
     assert (record["pmid"], record["year"]) == (7, 2020)

@@ -14,7 +14,7 @@ from citemesh.readers.text import head_text, line_chunks
 from citemesh.runtime.errors import InputError
 
 # A spreadsheet saves it with another delimiter.
-_CUI_AND_SCORE = re.compile(rf'([{DELIMITERS}])[ "]*+([CD]\d+)[ "]*+\1[ "]*+-?\d')
+_CUI_AND_SCORE = re.compile(rf'([{DELIMITERS}])[ "]*+([CD]\d{{6,}})[ "]*+\1[ "]*+-?\d')
 _CELL = re.compile(rf"\w[^{DELIMITERS}]*")
 _REPLACEMENT = re.compile(r'Entry Term Replacement for "([^"]+)"')
 

@@ -14,7 +14,7 @@ from citemesh.runtime.errors import InputError
 type _Article = tuple[int | str, dict[str, str]]  # Its PMID or other id, and its texts by kind.
 
 _TEXT_LINE = re.compile(r"([^\s|]+)\|([ta])\|(.*)")
-_FIRST_LINES = re.compile(r"(?:^|[\r\n])[^\s|]+\|t\|[^\r\n]*\s+[^\s|]+\|[ta]\|")
+_FIRST_LINES = re.compile(r"(?:^|[\r\n])[^\s|]+\|t\|[^\r\n]*\s+[^\s|]+\|a\|")
 
 
 def recognises(head: bytes, context: Context) -> bool:
@@ -30,7 +30,7 @@ def _articles(stream: IO[bytes]) -> Iterator[_Article]:
     for number, line in enumerate(lines_of(stream), 1):
         if found := _TEXT_LINE.match(without_colours(line)):
             id_, kind, text = cell_pmid(found[1]) or found[1], found[2], found[3].rstrip("| ")
-            if article and article[0] == id_ and kind == "a":
+            if article and article[0] == id_ and (kind == "a" or kind not in article[1]):
                 article[1][kind] = f"{article[1].get(kind, '')} {text}"
                 continue
             if article:
