@@ -21,6 +21,9 @@ def test_files_beside_the_warehouse_are_views_in_sql_and_in_where(
     ]
     assert sql_rows("select doc_id from documents where in_split(doc_id, 's', 'dev')") == [(3,)]
     assert sql_rows("select count(*) from documents, query_table('splits')") == [(6,)]
+    assert sql_rows("select count(*) from citation_term_profile('splits')") == sql_rows(
+        "with chosen as (from splits) select count(*) from citation_term_profile('chosen')"
+    )
     assert ("splits",) in sql_rows("show tables")
     with warehouse_file.reading(warehouse.path) as database:
         assert select_documents(database, "in_split(doc_id, 's', 'dev')").tolist() == [3]

@@ -41,9 +41,10 @@ def may_read_outputs(query: str) -> bool:
         names = names_read(query)
     except QueryError:  # It is no single query, which DuckDB will run or explain.
         return True
-    read = names.tables | names.table_functions
+    if names.table_functions or not names.tables:  # A function may be given a relation's name.
+        return True
     macros = re.findall(r"temp macro (\w+)", "".join(sql_files.warehouse("outputs").values()))
-    return not read or not read <= sql_files.warehouse().keys() or bool(names.functions & {*macros})
+    return bool(names.tables - sql_files.warehouse().keys() or names.functions & {*macros})
 
 
 def _show_stored(warehouse: Database, name: str) -> None:
