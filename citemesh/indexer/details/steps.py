@@ -27,6 +27,7 @@ NAMED_BY = {
     "concepts": (),
 }
 MAX_CLASSES = 128  # A matrix of flags has this many columns for each label.
+_PHRASE_KEYS = ["stem_key", "second_key"]
 
 
 def signals_of(kind: str) -> str:
@@ -78,21 +79,23 @@ class ConceptIndex:
     """There are too many phrases for SQL to read them all for each text."""
 
     def __init__(self, phrases: pa.Table, concepts: pa.Table) -> None:
-        self._keys = phrases["stem_key"].to_numpy()
-        self._phrases = phrases.drop_columns("stem_key").combine_chunks()
+        self._keys, self._second_keys = (phrases[name].to_numpy() for name in _PHRASE_KEYS)
+        self._phrases = phrases.drop_columns(_PHRASE_KEYS).combine_chunks()
         self._concepts = concepts.drop_columns("concept_id").combine_chunks()
 
     def find(self, stems: pa.Table) -> pa.Table:
-        """A row for each document and phrase whose rarest stem it has."""
-        keys = stems["stem_key"].to_numpy()
+        """A row for each document and phrase whose two rarest stems it has."""
+        keys, owners = stems["stem_key"].to_numpy(), stems["doc_id"].to_numpy()
         starts = np.searchsorted(self._keys, keys)
         counts = np.searchsorted(self._keys, keys, "right") - starts
         places = np.repeat(starts - counts.cumsum() + counts, counts) + np.arange(counts.sum())
-        phrases = self._phrases.take(places)
+        doc_ids = np.repeat(owners, counts)
+        # Keys are random, so the sum tells a document's stem. SQL checks each phrase anyway.
+        has_both = np.isin(self._second_keys[places] + doc_ids, keys + owners)
+        phrases = self._phrases.take(places[has_both])
         concepts = self._concepts.take(phrases["concept_id"])
-        doc_ids = np.repeat(stems["doc_id"].to_numpy(), counts)
         names = ["doc_id", *phrases.column_names, *concepts.column_names]
-        return pa.table([doc_ids, *phrases.columns, *concepts.columns], names)
+        return pa.table([doc_ids[has_both], *phrases.columns, *concepts.columns], names)
 
 
 def scored(kind: str, signals: pa.Table, ranker: Ranker, *naming: pa.Table) -> pl.DataFrame:

@@ -9,12 +9,14 @@ with keys as (
 )
 
 select
-    keys.stem_key,
+    rarest.stem_key,
+    next_rarest.stem_key as second_key,
     concept_spellings.concept_id,
     concept_spellings.term,
     concept_spellings.is_preferred,
     concept_spellings.is_shortened
 from concept_spellings
 inner join rarest_words using (spelling_no)
-inner join keys using (word)
-order by keys.stem_key, concept_spellings.concept_id, concept_spellings.term;
+inner join keys as rarest on rarest_words.words[1] = rarest.word
+inner join keys as next_rarest on rarest_words.words[-1] = next_rarest.word
+order by rarest.stem_key, concept_spellings.concept_id, concept_spellings.term;

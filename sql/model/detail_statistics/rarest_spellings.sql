@@ -1,5 +1,9 @@
 -- One row per word of `rarest_words`, for the stemmer. Few rare words have a British spelling.
 create or replace table rarest_spellings as
+with listed as (
+    select distinct unnest(words) as word from rarest_words
+)
+
 select
     word,
     case
@@ -7,5 +11,4 @@ select
             then plain_spelling(word)
         else word
     end as spelling
-from rarest_words
-group by word;
+from listed;

@@ -1,4 +1,4 @@
--- One row per spelling, with the word of it that the fewest others have.
+-- One row per spelling, with the two words of it that the fewest others have.
 create or replace table rarest_words as
 with spelling_words as (
     select
@@ -21,7 +21,7 @@ uses as (
 
 select
     spelling_words.spelling_no,
-    min((uses.count_uses, uses.word))[2] as word
+    arg_min(uses.word, (uses.count_uses, uses.word), 2) as words
 from spelling_words
 inner join uses using (word)
 group by spelling_words.spelling_no;
