@@ -135,7 +135,17 @@ def test_short_texts_are_titles(write, name, content):
 def test_a_bad_line_of_short_texts_is_rejected_alone(write):
     path = write("a.tsv", f"Owls\t<{B}2>\nno tab\nHawks\t<{B}3>\n")
     assert len(read(path)) == 2
-    assert [entry["locator"] for entry in read(path, "rejection")] == ["line 2"]
+    assert [entry["locator"] for entry in read(path, "rejection")] == ["row 2"]
+
+
+def test_a_short_text_may_span_lines_or_open_a_quotation_that_it_never_closes(write):
+    rows = f'"Owls\t<{B}2>\nCrows of 20"\t<{B}1>\n"Hawks\nby day"\t<{B}3>\n'
+    found = [(" ".join(texts(r)).split(), labels(r)) for r in read(write("a.tsv", rows))]
+    assert found == [
+        (['"Owls'], [f"{B}2"]),
+        (["Crows", "of", '20"'], [f"{B}1"]),
+        (["Hawks", "by", "day"], [f"{B}3"]),
+    ]
 
 
 @pytest.mark.parametrize("is_packed", [False, True])

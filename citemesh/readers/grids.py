@@ -23,12 +23,15 @@ def filled(rows: Iterable[Row]) -> Iterator[Row]:
     return (row for row in rows if not all(map(is_blank, row[1])))
 
 
-def delimited_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
-    """Many programs write tab-separated text without quoting, so there a quote may be just text."""
+def delimited_rows(lines: Iterable[str], delimiter: str, widest: int = 0) -> Iterator[Row]:
+    """Many programs write tab-separated text without quoting, so there a quote may be just text.
+
+    Give the `widest` row's number of cells if no header shows it.
+    """
     lines = iter(lines)
     row_lines: list[str] = []
     put_back: list[str] = []  # The next line is last.
-    number = width = widest = 0
+    number = width = 0
 
     def is_whole_row(line: str) -> bool:
         return delimiter == "\t" and line.count("\t") + 1 == widest > 1

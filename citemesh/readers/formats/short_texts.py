@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from typing import IO
 
+from citemesh.readers import grids
 from citemesh.readers.fields import record_from_text
 from citemesh.readers.format import Chunk, Context, Format
 from citemesh.readers.items import Record, Rejection
 from citemesh.readers.labels import URI_START, parse_heading
-from citemesh.readers.text import head_text, line_chunks
+from citemesh.readers.text import head_text, in_chunks, lines_of
 
 _URI = rf"(?:<[^\s<>]+:[^\s<>]+>|{URI_START}[^\s<>\"]+)"
 _SUBJECTS = re.compile(rf'[\s"]*+(?:{_URI}[\s,;]*+)*+[\s"]*+')
@@ -26,25 +28,21 @@ def recognises(head: bytes, context: Context) -> bool:
     )
 
 
+def split(stream: IO[bytes], context: Context) -> Iterator[Chunk]:
+    rows = grids.filled(grids.delimited_rows(lines_of(stream), "\t", widest=2))
+    return map(Chunk, in_chunks(rows, lambda row: sum(map(len, row[1]))))
+
+
 def parse(chunk: Chunk, context: Context) -> Iterator[Record | Rejection]:
-    for number, line in enumerate(chunk.content, chunk.first_line):
-        if line.isspace():
-            continue
-        text, tab, subjects = line.partition("\t")
+    for number, (text, *rest) in chunk.content:
+        subjects = " ".join(rest)
         if not context.options.with_labels:
-            yield record_from_text(_unquoted(text))
-        elif not (tab and text.strip() and _SUBJECTS.fullmatch(subjects)):
-            yield Rejection(f"line {number}", "it is not a text, a tab and URIs in <>")
+            yield record_from_text(text)
+        elif not (rest and text.strip() and _SUBJECTS.fullmatch(subjects)):
+            yield Rejection(f"row {number}", "it is not a text, a tab and URIs in <>")
         else:
             headings = [parse_heading(uri.rstrip(",;")) for uri in _EACH_URI.findall(subjects)]
-            yield record_from_text(_unquoted(text))._replace(headings=headings)
+            yield record_from_text(text)._replace(headings=headings)
 
 
-def _unquoted(text: str) -> str:
-    """A spreadsheet puts a cell in quotation marks if it holds any, and doubles those."""
-    inner = text[1:-1]
-    is_quoted = text[:1] == text[-1:] == '"' and '"' not in inner.replace('""', "")
-    return inner.replace('""', '"') if is_quoted else text
-
-
-FORMAT = Format("Annif short texts", recognises, parse, line_chunks, looseness=5)
+FORMAT = Format("Annif short texts", recognises, parse, split, looseness=5)
