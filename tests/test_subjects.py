@@ -30,6 +30,7 @@ TAGS = {
     "Newborn piglets were fed. The 3-day-old piglets grew.": "-Humans -Infant, Newborn",
     "Ferrets and reptiles are prone to pneumonia.": "-Humans",
     "Dog bite. A 58-year-old male was bitten by dogs.": "+Male +Middle Aged -Female",
+    "Dogs and cats were seen at a clinical centre.": "",
     "A 6-month-old male wombat was ill.": "+Male -Female",
 }
 NAMES = "(from age_groups union all by name from (values {}) as t (descriptor_ui, name))".format(
@@ -61,6 +62,16 @@ def test_ages_sex_species_and_exclusions(load, rows):
         ("negation", "without diabetes mellitus"),
     ]
     assert rows("from stated_study_types") == [(len(texts), "trial")]
+
+
+def test_clinical_signs_in_animals_are_not_about_people(load, rows):
+    abstracts = ["A review of clinical signs in cats.", "Clinical signs in children with cats."]
+    records = [{"title": "Clinical focus: feline asthma", "abstract": text} for text in abstracts]
+    load(json_lines(records))
+    assert rows(
+        "select abstract from stated_check_tags natural join documents "
+        "where descriptor_ui = 'D006801' and not applies"
+    ) == [(abstracts[0],)]
 
 
 def test_an_exclusion_is_found_in_a_title_and_before_its_verb(load, rows):

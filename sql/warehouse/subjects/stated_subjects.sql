@@ -5,11 +5,16 @@ with counted as (
         count_if(kind = 'male')::integer as count_male,
         count_if(kind = 'female')::integer as count_female,
         count_if(kind = 'both sexes')::integer as count_both_sexes,
-        count_if(kind = 'human')::integer as count_human,
         count_if(kind = 'animal')::integer as count_animal,
-        count_if(kind = 'age')::integer as count_age_words,
         bool_or(kind = 'animal' and part = 'title') as is_animal_in_title,
-        bool_or(kind = 'human' and part = 'title') as is_human_in_title
+        -- "Clinical signs in cats" tells of no people.
+        case
+            when is_animal_in_title and count_animal > 1 and not bool_or(kind = 'human') then 0
+            else count_if(kind in ('human', 'mostly human'))::integer
+        end as count_human,
+        count_human > 0 and bool_or(kind in ('human', 'mostly human') and part = 'title')
+            as is_human_in_title,
+        count_if(kind = 'age')::integer as count_age_words
     from tokens
     inner join subject_words using (term)
     where part != 'body'

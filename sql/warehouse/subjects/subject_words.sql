@@ -12,8 +12,9 @@ from (
         ('both sexes', 'twins'),
         ('human', 'human humans man men woman women boy boys girl girls patient patients people'),
         ('human', 'person persons participant participants volunteer volunteers subjects child'),
-        ('human', 'children infant infants adolescents adults students workers hospital clinical'),
-        ('human', 'clinically hela hek293 hepg2 mcf a549 caco review zoonotic'),
+        ('human', 'children infant infants adolescents adults students workers hospital'),
+        ('human', 'hela hek293 hepg2 mcf a549 caco zoonotic'),
+        ('mostly human', 'clinical clinically review'),
         ('animal', 'rat rats mouse mice murine rabbit rabbits hamster hamsters rodent rodents dog'),
         ('animal', 'dogs canine puppies cat cats feline kittens horse horses equine foals mares'),
         ('animal', 'pig pigs piglet piglets porcine swine sows sheep lamb lambs ewes ovine goat'),
@@ -38,4 +39,5 @@ from (
 ) as listed (kind, terms);
 
 comment on view subject_words is
-'One row per word about a study''s subjects: male, female, both sexes, human, animal or age.';
+'One row per word about a study''s subjects: male, female, both sexes, human, mostly human, animal
+or age.';
