@@ -6,7 +6,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-_PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+# The first is much the lightest.
+_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
 
 
 # Not for the whole session: while Playwright is open, `asyncio.run` fails in other tests.

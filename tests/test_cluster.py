@@ -84,7 +84,7 @@ def suggestions(predictions):
 
 
 def test_a_cluster_gives_the_same_results_though_workers_die(dask, write, tmp_path, monkeypatch):
-    monkeypatch.setattr(batches, "_BATCH_WORDS", 25 * batches._WORDS_PER_DOCUMENT)
+    monkeypatch.setattr(batches, "_BATCH_WORDS", 50 * batches._WORDS_PER_DOCUMENT)
     records = labelled_records(240)
     # Padded, so that the file is cut into many chunks.
     write("in/records.jsonl", "".join(f"{json.dumps(r)}{' ' * 50_000}\n" for r in records))
