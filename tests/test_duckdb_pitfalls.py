@@ -6,6 +6,7 @@ import re
 import struct
 import subprocess
 import sys
+from collections import Counter
 
 import duckdb
 import numpy as np
@@ -13,6 +14,7 @@ import pyarrow as pa
 import pytest
 from cited_corpus import citing_article
 from corpus import json_lines, labelled_records, mesh_xml
+from querying import most_rows
 
 import citemesh
 from citemesh.store import sql_files, warehouse_file
@@ -67,17 +69,6 @@ def test_long_texts_are_not_copied_for_each_word(long_texts, relation):
     assert long_texts.rows(f"select count(*), max(position) from {relation}") == [(200_000, 50_000)]
 
 
-def most_rows(database, query, operators="", **tables):
-    """That any operator of this kind yields."""
-
-    def within(step):
-        own = step.get("intermediate_rows", 0) * (operators in step.get("name", ""))
-        return max([own, *map(within, step.get("children", step.get("operator", ())))])
-
-    [(_, plan)] = database.rows(f"explain (analyze, format json) {query}", **tables)
-    return within(json.loads(plan))
-
-
 @pytest.mark.parametrize("relation", ["tokens", "token_spans"])
 def test_a_query_for_one_document_works_on_one_document(long_texts, relation):
     assert 50_000 <= most_rows(long_texts, f"select * from {relation} where doc_id = 2") < 150_000
@@ -85,7 +76,7 @@ def test_a_query_for_one_document_works_on_one_document(long_texts, relation):
 
 @pytest.fixture(scope="module")
 def ring(tmp_path_factory):
-    """Forty labelled articles with authors, each of which cites the next."""
+    """Forty labelled articles with authors, each of which cites the next, and by iCite two more."""
     folder, pmids = tmp_path_factory.mktemp("ring"), range(1, 41)
     author = (
         '<contrib contrib-type="author"><name><surname>A</surname></name><aff>B</aff></contrib>'
@@ -96,6 +87,8 @@ def ring(tmp_path_factory):
         (folder / f"{pmid}.xml").write_text(article.replace("<pub-date>", front))
     labelled = ({"pmid": pmid, "title": "A later study", "mesh": ["D001249"]} for pmid in pmids)
     (folder / "labels.jsonl").write_text(json_lines(labelled))
+    pairs = (f"{pmid},{(pmid + step) % 40 + 1}\n" for pmid in pmids for step in (1, 2))
+    (folder / "icite.csv").write_text(f"citing,referenced\n{''.join(pairs)}")
     with warehouse_file.in_memory() as database:
         assert ingest(database, [folder]).failures == []
         yield database
@@ -104,11 +97,13 @@ def ring(tmp_path_factory):
 @pytest.mark.parametrize("view", sorted(_NARROWED))
 def test_a_batch_joins_only_its_own_rows_though_its_ids_are_no_range(ring, view):
     of_cited = ("citation_contexts", "citation_mentions", "reference_contexts")
-    key = "cited_id" if view in of_cited else "citing_id" if view == "citations" else "doc_id"
+    key = "cited_id" if view in of_cited else "citing_id" if "citations" in view else "doc_id"
     query = f"from {view} where {key} in (from selected_documents)"
     ends = {"selected_documents": np.array([1, 40])}
     expected = ring.rows(query, **ends)
-    assert expected and sorted(ring.rows(narrowed(ring, query), **ends)) == sorted(expected)
+    assert expected and Counter(map(repr, ring.rows(narrowed(ring, query), **ends))) == Counter(
+        map(repr, expected)
+    )
     assert most_rows(ring, narrowed(ring, query), "JOIN", **ends) < len(expected) * 10
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from corpus import json_lines, labelled_records
+from querying import most_rows
 from stored_formats import SPECIMENS
 from test_reviews import AIDS, ARTICLES, ASTHMA, HEART
 
@@ -107,6 +108,8 @@ def test_training_sees_decisions_and_no_suggestion(copy, review, trained, tmp_pa
             assert sorted(map(repr, in_a_batch)) == sorted(
                 map(repr, database.rows(query, **chosen))
             )
+        query = narrowed(database, "from given_labels semi join selected_documents using (doc_id)")
+        assert most_rows(database, query, "JOIN", selected_documents=np.array([1, 360])) < 100
     assert copy.path.read_bytes() == before
 
 

@@ -17,15 +17,21 @@ _NARROWED = {
     "authors": ["documents"],
     "citation_contexts": ["reference_contexts"],
     "citation_mentions": ["record_references"],
-    "citations": ["documents"],
+    "citations": ["paired_citations", "documents"],  # The first must see all cited documents.
     "given_headings": ["given_labels"],
     "given_labels": ["documents", "labelled_records"],
+    "paired_citations": ["citation_pairs"],
     "paragraphs": ["document_paragraphs"],
     "reference_contexts": ["citation_mentions"],
     "sections": ["document_sections"],
     "tokens": ["document_paragraphs"],
 }
-_ID_COLUMNS = {"record_references": "cited_id"}  # Any other table has doc_id.
+# How to choose from a table that has no doc_id.
+_CHOICES = {
+    "citation_pairs": "(from documents semi join selected_documents using (doc_id)) as chosen "
+    "on citing_pmid = chosen.pmid",
+    "record_references": "selected_documents as chosen on cited_id = chosen.doc_id",
+}
 
 
 def narrowed(warehouse: Database, query: str) -> str:
@@ -36,16 +42,17 @@ def narrowed(warehouse: Database, query: str) -> str:
         return f"with {steps} from ({query}\n)"
 
     def selected_rows(name: str) -> str:
-        if name in _NARROWED and name in replaced:
-            return f"from {name}"
         if name in _NARROWED:
-            definition = parse_definition(sql_files.warehouse()[name])
-            return with_narrowed(_NARROWED[name], definition.query)
-        key = _ID_COLUMNS.get(name, "doc_id")
-        return f"from {name} semi join selected_documents as chosen on {name}.{key} = chosen.doc_id"
+            stored = parse_definition(sql_files.warehouse()[name])
+            rows = with_narrowed(_NARROWED[name], stored.query)
+            if name not in reviewed:
+                return rows
+            in_front = parse_definition(reviewed[name]).query
+            return f"with ingested_{name} as not materialized ({rows}) from ({in_front}\n)"
+        return f"from {name} semi join {_CHOICES.get(name, 'selected_documents using (doc_id)')}"
 
     if not (views := sorted(names_read(query).tables & _NARROWED.keys())):
         return query
-    # The views that add reviews must be read as they stand, not by the stored ones' definitions.
-    replaced = sql_files.folder("scripts/reviewed") if reviews_folder(warehouse) else {}
+    # These stand in front of the stored views, which they read under another name.
+    reviewed = sql_files.folder("scripts/reviewed") if reviews_folder(warehouse) else {}
     return with_narrowed(views, query.strip().removesuffix(";"))

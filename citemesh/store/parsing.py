@@ -11,7 +11,8 @@ import duckdb
 from citemesh.runtime.errors import QueryError
 
 _HEADER = re.compile(
-    r"^create (?:or replace )?(?:(?P<kind>view|table) \S+\s*(?P<columns>\([^()]*\))?\s*as\b"
+    r"^create (?:or replace )?(?:temp )?"
+    r"(?:(?P<kind>view|table) \S+\s*(?P<columns>\([^()]*\))?\s*as\b"
     r"|macro \w+\([^()]*\) as(?P<table> table)?\b)",
     re.MULTILINE,
 )
