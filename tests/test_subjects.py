@@ -19,6 +19,11 @@ AGES = {
     "The mean age was 61.5 ± 3 years": ("mean", 61.5, 61.5),
     "Adults aged 65 years or older": ("minimum", 65, 120),
     "Those under 5 years of age": ("maximum", 0, 5),
+    "A 72 y/o smoker": ("age", 72, 72),
+    "A 9-mo-old baby": ("age", 0.75, 0.75),
+    "She was in her late sixties": ("decade", 65, 69),
+    "A man in his early 40s": ("decade", 40, 44),
+    "He was slow in his duties": None,
     "A gestational age of 32 weeks, at an early stage 3": None,
 }
 TAGS = {
@@ -30,11 +35,18 @@ TAGS = {
     "Newborn piglets were fed. The 3-day-old piglets grew.": "-Humans -Infant, Newborn",
     "Ferrets and reptiles are prone to pneumonia.": "-Humans",
     "Dog bite. A 58-year-old male was bitten by dogs.": "+Male +Middle Aged -Female",
+    "A girl, aged 7, had a fever.": "+Child -Adolescent",
+    "A 23yo woman and a 50 year old man fell.": "+Young Adult +Adult +Middle Aged -Aged",
+    "A woman in her 80s fell.": "+Aged +Aged, 80 and over -Middle Aged",
+    "Patients were seen again at 2 years of age.": "",
+    "A 15-year-old gelding had colic. The patient lived.": "-Humans +Animals -Adolescent",
+    "Feline patients aged 10 to 18 years were treated.": "-Humans +Animals -Child",
+    "A 5-year-old patient had cat scratch disease.": "",
     "Dogs and cats were seen at a clinical centre.": "",
     "A 6-month-old male wombat was ill.": "+Male -Female",
 }
 NAMES = "(from age_groups union all by name from (values {}) as t (descriptor_ui, name))".format(
-    "('D008297', 'Male'), ('D005260', 'Female'), ('D006801', 'Humans')"
+    "('D008297', 'Male'), ('D005260', 'Female'), ('D006801', 'Humans'), ('D000818', 'Animals')"
 )
 
 
@@ -74,11 +86,22 @@ def test_clinical_signs_in_animals_are_not_about_people(load, rows):
     ) == [(abstracts[0],)]
 
 
-def test_an_exclusion_is_found_in_a_title_and_before_its_verb(load, rows):
-    load(json_lines([{"title": "A trial. Pregnancy was an exclusion criterion."}]))
-    assert rows("select kind, trim(phrase) from negated_phrases") == [
-        ("exclusion", "pregnancy was an exclusion criterion")
-    ]
+def test_a_decade_leaves_open_the_age_groups_that_it_straddles(load, rows):
+    load(json_lines([{"title": "A woman in her 60s"}]))
+    verdicts = dict(rows("select name, applies from stated_check_tags natural join age_groups"))
+    assert verdicts.keys().isdisjoint({"Middle Aged", "Aged"}) and verdicts["Adult"] is False
+
+
+def test_ways_to_exclude_and_to_deny(load, rows):
+    phrases = {
+        "pregnancy was an exclusion criterion": "exclusion",
+        "smokers were not enrolled": "exclusion",
+        "men were excluded from the trial if they had gout": "exclusion",
+        "except those with cancer or asthma": "exclusion",
+        "denied smoking": "negation",
+    }
+    load(json_lines([{"title": ". ".join(["A trial", *phrases])}]))
+    assert dict(rows("select trim(phrase), kind from negated_phrases")) == phrases
 
 
 def built(relation, **tables):
@@ -108,15 +131,22 @@ def test_scores_keep_to_their_bounds_and_to_the_more_specific_heading():
 
 
 @pytest.mark.parametrize("has_human_age", [False, True])
-def test_a_stem_or_talk_of_animals_casts_doubt_unless_the_text_settles_it(has_human_age):
+def test_a_stem_a_denial_or_talk_of_animals_casts_doubt_unless_the_text_settles_it(has_human_age):
     # Label, is_stem_only and the prior.
-    cases = [(0, None, 0.6), (1, 1, 0.001), (2, 2, 0.001), (3, 1, 0.1), (4, 1, 0.001)]
-    ids = ["D006801", "D1", "D2", "D3", "D4"]
+    cases = [
+        (0, None, 0.6),
+        (1, 1, 0.001),
+        (2, 2, 0.001),
+        (3, 1, 0.1),
+        (4, 1, 0.001),
+        (5, None, 0.1),
+    ]
+    ids, negated = ["D006801", "D1", "D2", "D3", "D4", "D5"], 5
     assert built(
         "score_bounds",
         statements=(
-            "doc_id label_id is_stem_only name_excluded is_own_study_type",
-            [(1, *case[:2], 0, 0) for case in cases],
+            "doc_id label_id is_stem_only name_negated name_excluded is_own_study_type",
+            [(1, *case[:2], int(case[0] == negated), 0, 0) for case in cases],
         ),
         stated_subjects=(
             "doc_id count_animal count_human has_human_age",
@@ -131,6 +161,7 @@ def test_a_stem_or_talk_of_animals_casts_doubt_unless_the_text_settles_it(has_hu
         (1, 0, 1, True),
         (2, 0, pytest.approx(0.1), False),
         (4, pytest.approx(0.85), 1, False),
+        (5, 0, 1, True),
     ]
 
 

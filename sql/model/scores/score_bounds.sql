@@ -17,6 +17,7 @@ with judged as (
         ) as is_ruled_out,
         -- A title has no other words to offer.
         (by_stem = 1 and scored_documents.count_abstract_words > 0)
+        or statements.name_negated > 0.6
         or (
             labels.descriptor_ui = 'D006801'
             and stated_subjects.count_animal > stated_subjects.count_human

@@ -4,12 +4,14 @@ with found as (
         doc_id,
         unnest(regexp_extract_all(
             lower(concat_ws('. ', title, abstract)),
-            '[^.;:()]*\b(were|was|are|been) (excluded|ineligible|not eligible)\b'
+            '[^.;:()]*\b(were|was|are|been) '
+            || '(excluded|ineligible|not (eligible|enrolled|recruited))\b'
+            || '(( from( \w+){1,3})? (if|when)\b[^.;]*)?'
             || '|[^.;:()]*\b(were|was|are|is) (an |the )?exclusion criteri(a|on)\b'
-            || '|\b(exclusion criteri(a|on)|excluding'
+            || '|\b(exclusion criteri(a|on)|excluding|except (for )?(those|patients) w(ith|ho)'
             || '|(we|study|trial|that|which) excluded)\b[^.;)]*'
             || '|\b(without|free of|free from|no (known |prior )?(history|evidence|signs?) of'
-            || '|negative for|did not have|were not)( [\w-]+){1,3}|\bnon-\w+'
+            || '|negative for|did not have|were not|denie[ds])( [\w-]+){1,3}|\bnon-\w+'
         )) as phrase
     from documents
 )
@@ -17,8 +19,11 @@ with found as (
 select
     doc_id,
     phrase,
-    case when regexp_matches(phrase, 'exclu[ds]|eligible') then 'exclusion' else 'negation' end
-        as kind
+    case
+        when regexp_matches(phrase, 'exclu[ds]|eligible|not (enrolled|recruited)|^except')
+            then 'exclusion'
+        else 'negation'
+    end as kind
 from found;
 
 comment on view negated_phrases is

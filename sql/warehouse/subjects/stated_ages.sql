@@ -8,8 +8,11 @@ with phrases as (
             '(\b(over|under|above|below|than|least) |[<>≥≤] ?)?'
             || '(\b\d[\d.]*(-? ?(-|to|and) ?\d[\d.]*)?|\b([a-z]+ty[- ])?[a-z]+)'
             || '[- ]?(year|yr|month|week|wk|day)s?[- ](olds?|of age)\b( (or|and) (old|young)er)?'
+            -- As in "72 y/o", "9-mo-old" and "in her late 60s".
+            || '|\b\d[\d.]*[- ]?((y|mo)[- ]old|y[/.]?o)\b'
+            || '|\bin (his|her) (early |mid[- ]|late )?([2-9]0s|[a-z]+ties)\b'
             -- As in "aged 35 to 60 years" and "mean age 54 ± 9 years (range 23-78)".
-            || '|\b((mean|median|average|gestational|bone) )?age[ds]?'
+            || '|\b((mean|median|average|gestational|bone|(wo)?man|boy|girl|patient),? )?age[ds]?'
             || '([ ,:=(<>≥≤]|of|was|were|rang(e|es|ed|ing)|from|between|over|under|above|below)+'
             || '\d[\d.]*( ?(±|\+/-) ?\d[\d.]*)?( ?(year|yr|month|week|wk|day)s?)?'
             || '([ ,;(]+range[ ,:]*\d[\d.]*( ?(month|week|day)s?)?)?( ?(-|to|and) ?\d[\d.]*)?'
@@ -23,7 +26,10 @@ cores as (
     select
         doc_id,
         phrase,
-        regexp_replace(regexp_replace(phrase, '^.*\d.*range', ''), '(±|\+/-) ?[\d.]+', '') as core
+        replace(
+            regexp_replace(regexp_replace(phrase, '^.*\d.*range', ''), '(±|\+/-) ?[\d.]+', ''),
+            'ties', 'ty'
+        ) as core
     from phrases
     where not regexp_matches(phrase, '^(gestational|bone)')
 ),
@@ -33,7 +39,7 @@ parts as (
         *,
         regexp_extract_all(core, '\d+(?:\.\d+)?')::double[] as numbers,
         list_transform(
-            regexp_extract_all(core, 'year|yr|month|week|wk|day'),
+            regexp_extract_all(core, 'year|yr|mo|week|wk|day'),
             lambda unit: case unit[1] when 'y' then 1 when 'm' then 12 when 'w' then 52 else 365 end
         ) as per_year
     from cores
@@ -52,6 +58,7 @@ ranges as (
         coalesce(numbers[2] / coalesce(per_year[-1], 1), low) as high,
         case
             when len(numbers) = 2 then 'range'
+            when starts_with(core, 'in ') and not regexp_matches(core, 'old|age') then 'decade'
             when regexp_matches(core, '^(mean|median|average)') then 'mean'
             when regexp_matches(core, 'over|above|older|least|[>≥]') then 'minimum'
             when regexp_matches(core, 'under|below|younger|[<≤]') then 'maximum'
@@ -65,11 +72,24 @@ select
     doc_id,
     phrase,
     kind,
-    case when kind = 'maximum' then 0 else low end as from_years,
-    case when kind = 'minimum' then 120 else high end as to_years
+    case
+        when kind = 'maximum' then 0
+        when kind = 'decade' and contains(core, 'late') then low + 5
+        else low
+    end as from_years,
+    case
+        when kind = 'minimum' then 120
+        when kind = 'decade' and contains(core, 'early') then low + 4
+        when kind = 'decade' then low + 9
+        else high
+    end as to_years,
+    kind in ('range', 'decade') or phrase like '%-old'
+    or kind = 'age' and regexp_matches(phrase, '[^s] old$|y[/.]?o$|^\w+,? aged') as is_exact
 from ranges
 where low <= high and high <= 120;
 
 comment on view stated_ages is 'One row per age or range of ages in a title or abstract.';
 comment on column stated_ages.kind is
-'age, range, mean, minimum, maximum, or limit where it is not clear on which side.';
+'age, range, decade, mean, minimum, maximum, or limit where it is not clear on which side.';
+comment on column stated_ages.is_exact is
+'It gives one subject''s age, or the range of them all, unlike a mean or "at 6 months of age".';

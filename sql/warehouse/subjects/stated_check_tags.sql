@@ -1,20 +1,29 @@
 create or replace view stated_check_tags as
-with ages as (
+with compared as (
     select
-        stated_ages.doc_id,
+        stated_ages.*,
         age_groups.descriptor_ui,
-        bool_or(
-            stated_ages.from_years < age_groups.below_years
-            and stated_ages.to_years >= age_groups.from_years
-            and (stated_ages.kind = 'range' or stated_ages.phrase like '%-old')
-        ) as is_covered,
-        bool_and(stated_ages.kind = 'range' or stated_ages.phrase like '%-old') as is_exact,
-        min(stated_ages.from_years) as youngest,
-        max(stated_ages.to_years) as oldest,
-        any_value(age_groups.first_year) as first_year
+        age_groups.first_year,
+        stated_ages.from_years < age_groups.below_years
+        and stated_ages.to_years >= age_groups.from_years as is_overlapping,
+        stated_ages.from_years >= age_groups.from_years
+        and stated_ages.to_years < age_groups.below_years as is_within
     from stated_ages
     cross join age_groups
-    group by stated_ages.doc_id, age_groups.descriptor_ui
+),
+
+ages as (
+    select
+        doc_id,
+        descriptor_ui,
+        -- A woman in her 60s is Middle Aged or Aged, and the text does not say which.
+        bool_or(is_exact and is_overlapping and (is_within or kind != 'decade')) as is_covered,
+        bool_and(is_exact and not is_overlapping) as is_apart,
+        min(from_years) as youngest,
+        max(to_years) as oldest,
+        any_value(first_year) as first_year
+    from compared
+    group by doc_id, descriptor_ui
 )
 
 select
@@ -33,7 +42,7 @@ where
     )
     and case
         when ages.is_covered then documents.year is null or documents.year >= ages.first_year
-        else ages.is_exact and stated_subjects.count_age_words = 0
+        else ages.is_apart and stated_subjects.count_age_words = 0
     end
 union all
 select
@@ -53,8 +62,8 @@ where stated_subjects.is_animals_only
 union all
 select
     doc_id,
-    'D006801' as descriptor_ui,
-    false as applies
+    unnest(['D006801', 'D000818']) as descriptor_ui,
+    unnest([false, true]) as applies
 from stated_subjects
 where is_animals_only and count_human = 0;
 

@@ -5,20 +5,37 @@ with counted as (
         count_if(kind = 'male')::integer as count_male,
         count_if(kind = 'female')::integer as count_female,
         count_if(kind = 'both sexes')::integer as count_both_sexes,
+        count_if(kind in ('human', 'patient', 'clinical'))::integer as count_human,
         count_if(kind = 'animal')::integer as count_animal,
+        count_if(kind = 'age')::integer as count_age_words,
+        bool_or(kind = 'human') as has_people,
+        bool_or(kind = 'patient') as has_patients,
         bool_or(kind = 'animal' and part = 'title') as is_animal_in_title,
-        -- "Clinical signs in cats" tells of no people.
-        case
-            when is_animal_in_title and count_animal > 1 and not bool_or(kind = 'human') then 0
-            else count_if(kind in ('human', 'mostly human'))::integer
-        end as count_human,
-        count_human > 0 and bool_or(kind in ('human', 'mostly human') and part = 'title')
-            as is_human_in_title,
-        count_if(kind = 'age')::integer as count_age_words
+        bool_or(kind in ('human', 'patient', 'clinical') and part = 'title') as is_human_in_title
     from tokens
     inner join subject_words using (term)
     where part != 'body'
     group by doc_id
+),
+
+-- Vets speak of patients and clinical signs too.
+judged as (
+    select
+        counted.*,
+        documents.title,
+        documents.abstract,
+        case
+            when has_people or count_animal = 0 then false
+            when is_animal_in_title and count_animal > 1 and not has_patients then true
+            else regexp_matches(
+                lower(concat_ws('. ', documents.title, documents.abstract)),
+                'spayed|neutered|client-owned|(canine|feline|equine|avian|veterinary) patient'
+                || '|\bold(\W+((fe)?male|intact|castrated|mixed.breed|domestic|thoroughbred))*'
+                || '\W+(dog|cat|horse|mare|gelding|stallion|pony|cow|goat|rabbit|ferret)s?\b'
+            )
+        end as is_veterinary
+    from counted
+    inner join documents using (doc_id)
 ),
 
 ages as (
@@ -30,7 +47,13 @@ ages as (
 )
 
 select
-    counted.* exclude (is_animal_in_title, is_human_in_title),
+    doc_id,
+    count_male,
+    count_female,
+    count_both_sexes,
+    case when is_veterinary then 0 else judged.count_human end as count_human,
+    count_animal,
+    count_age_words,
     case
         when count_both_sexes > 0 or (count_male > 0) = (count_female > 0) then null
         -- A share, as in "62% were men" or "40 patients (12 women)", implies the other sex.
@@ -53,12 +76,12 @@ select
     end as only_sex,
     -- A 58-year-old who was bitten by a dog is no animal.
     coalesce(ages.oldest >= 30, false) as has_human_age,
-    not is_human_in_title
-    and not has_human_age
-    and ((is_animal_in_title and count_human <= 1) or (count_animal > 1 and count_human = 0))
-        as is_animals_only
-from counted
-inner join documents using (doc_id)
+    not has_human_age and (
+        is_veterinary
+        or (is_animal_in_title and not is_human_in_title and judged.count_human <= 1)
+        or (count_animal > 1 and judged.count_human = 0)
+    ) as is_animals_only
+from judged
 left join ages using (doc_id);
 
 comment on view stated_subjects is

@@ -10,11 +10,12 @@ from (
         ('female', 'daughter daughters sister sisters she her pregnant pregnancy dams'),
         ('both sexes', 'sex sexes gender genders couples parents partners siblings offspring'),
         ('both sexes', 'twins'),
-        ('human', 'human humans man men woman women boy boys girl girls patient patients people'),
+        ('human', 'human humans man men woman women boy boys girl girls people'),
         ('human', 'person persons participant participants volunteer volunteers subjects child'),
-        ('human', 'children infant infants adolescents adults students workers hospital'),
+        ('human', 'children infant infants adolescents adults students workers'),
         ('human', 'hela hek293 hepg2 mcf a549 caco zoonotic'),
-        ('mostly human', 'clinical clinically review'),
+        ('patient', 'patient patients hospital'),
+        ('clinical', 'clinical clinically review'),
         ('animal', 'rat rats mouse mice murine rabbit rabbits hamster hamsters rodent rodents dog'),
         ('animal', 'dogs canine puppies cat cats feline kittens horse horses equine foals mares'),
         ('animal', 'pig pigs piglet piglets porcine swine sows sheep lamb lambs ewes ovine goat'),
@@ -32,12 +33,14 @@ from (
         ('animal', 'lizards snakes turtle turtles tortoise tortoises amphibian amphibians toad'),
         ('animal', 'toads salamander salamanders newt newts fishes trout carp tilapia catfish'),
         ('animal', 'goldfish medaka eel eels shark sharks lamprey crayfish lobster crabs snails'),
-        ('animal', 'squid octopus locust locusts'),
+        ('animal', 'squid octopus locust locusts gelding geldings filly fillies thoroughbred'),
+        ('animal', 'thoroughbreds retriever retrievers terrier terriers spaniel spaniels'),
+        ('animal', 'dachshund dachshunds poodle poodles rottweiler greyhounds shorthair'),
         ('age', 'child children childhood infant infants newborn newborns neonate neonates'),
         ('age', 'neonatal adolescent adolescents adults elderly pediatric paediatric siblings'),
         ('age', 'family mother mothers parents pregnant pregnancy')
 ) as listed (kind, terms);
 
 comment on view subject_words is
-'One row per word about a study''s subjects: male, female, both sexes, human, mostly human, animal
-or age.';
+'One row per word about a study''s subjects: male, female, both sexes, human, patient, clinical,
+animal or age.';
