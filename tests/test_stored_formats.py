@@ -46,6 +46,12 @@ def test_a_stored_model_suggests_as_it_did(expected):
         assert now == pytest.approx(then, abs=1e-3), ADVICE
 
 
+def test_a_stored_model_explains_itself(expected):
+    [record] = citemesh.load_model("model").predict("Asthma in a 9-year-old boy", explain=True)
+    reasons = {heading["name"]: heading["reason"] for heading in record["headings"]}
+    assert reasons["Asthma"].startswith("Named in the title")
+
+
 def test_a_large_warehouse_is_scored_before_it_is_migrated(expected, warehouse):
     with Database(warehouse.path) as stored:
         stored.execute("update record_headings set name = 'Heading', is_major = record_id % 2 = 0")

@@ -4,7 +4,7 @@ import math
 
 import polars as pl
 import pytest
-from corpus import json_lines
+from corpus import VOCABULARY, json_lines, labelled_records, mesh_xml
 
 from citemesh.indexer.pipeline import Pipeline
 from citemesh.store.sealed import SealedDatabase
@@ -163,6 +163,17 @@ def test_a_stem_a_denial_or_talk_of_animals_casts_doubt_unless_the_text_settles_
         (4, pytest.approx(0.85), 1, False),
         (5, 0, 1, True),
     ]
+
+
+def test_a_heading_that_the_text_calls_for_says_why(warehouse, load):
+    tags = [("D000368", "Aged", "M01.1", []), ("D005260", "Female", "M01.2", [])]
+    load(mesh_xml(VOCABULARY + tags), json_lines(labelled_records(60)))
+    model = warehouse.train(fast=True)
+    [record] = model.predict("Asthma in a 70-year-old woman with a wheeze", explain=True)
+    reasons = {heading["name"]: heading["reason"] for heading in record["headings"]}
+    assert reasons["Aged"] == "The text speaks of the age “70-year-old”."
+    assert reasons["Female"] == "The text speaks of female subjects only."
+    assert "speaks" not in reasons["Asthma"]
 
 
 def test_a_match_by_stem_alone_is_told_from_an_exact_one():

@@ -57,6 +57,8 @@ def contributions(
 def reason(evidence: Mapping[str, Any]) -> str:
     """The evidence in a line."""
     clauses = []
+    if statement := evidence["statement"]:
+        clauses.append(f"The text speaks of {statement}")
     if matches := evidence["matches"]:
         clauses.append(
             f"Named in the {_joined([m['part'] for m in matches])} as {_quoted(matches)}"

@@ -41,6 +41,8 @@ def write_table(batches: Iterable[Predictions], stream: TextIO) -> None:
 
 def _evidence_lines(heading: dict[str, Any]) -> Iterator[tuple[str, str]]:
     evidence = heading["evidence"]
+    if statement := evidence["statement"]:
+        yield "stated", statement
     places: dict[str, list[str]] = {}
     for match in evidence["matches"]:
         places.setdefault(match["part"], []).append(match["text"])

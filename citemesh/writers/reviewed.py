@@ -9,6 +9,7 @@ import polars as pl
 from citemesh.store.reviews import Entry
 
 _EVIDENCE: Entry = {
+    "statement": None,
     **dict.fromkeys(("matches", "scattered_words", "terms", "similar_articles"), ()),
     **dict.fromkeys(("cited_papers", "citing_passages"), ()),
     **dict.fromkeys(("count_similar", "count_similar_carrying", "count_cited_carrying"), 0),
@@ -61,5 +62,5 @@ class Reviewed:
             if entry.get("major") and entry.get("major_reason"):
                 shown["major_reason"] = entry["major_reason"]
         if with_evidence:
-            shown["evidence"] = entry.get("evidence") or _EVIDENCE
+            shown["evidence"] = _EVIDENCE | (entry.get("evidence") or {})
         return shown

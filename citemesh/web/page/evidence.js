@@ -101,6 +101,7 @@ function evidenceRows(evidence) {
   ]);
   const similar = `the ${evidence.count_similar} most similar articles`;
   return [
+    ["Stated", evidence.statement],
     ["Named", words("named", evidence.matches)],
     ["Its words", words("named", evidence.scattered_words)],
     ["Weighed", words("weighed", evidence.terms)],
