@@ -69,13 +69,16 @@ def modern(data: Path, folder: Path) -> Iterator[list[str]]:
 
 
 def _costs(folder: Path) -> Iterator[list[str]]:
-    for name, options in {"descriptors": ["--descriptors-only"], "default": []}.items():
+    """The two models take turns, so that a change in the host's speed meets both."""
+    options = {"descriptors": ["--descriptors-only"], "default": []}
+    seconds = defaultdict(list)
+    for name in ("descriptors", "default", "default", "descriptors"):
         model = ["--model", f"models/{name}"]
-        runs = [
-            run_citemesh(folder, "train", "--where", TRAIN_MODERN, *model, *options),
-            run_citemesh(folder, "predict", "texts.jsonl", "-o", f"{name}.jsonl", *model),
-        ]
-        yield [f"`{options[0]}`" if options else "Default", *(f"{r.seconds:.1f}" for r in runs)]
+        train = ["train", "--from-scratch", "--where", TRAIN_MODERN, *options[name]]
+        for step in (train, ["predict", "texts.jsonl", "-o", f"{name}.jsonl"]):
+            seconds[name, step[0]].append(f"{run_citemesh(folder, *step, *model).seconds:.1f}")
+    for name, title in {"descriptors": "`--descriptors-only`", "default": "Default"}.items():
+        yield [title, *(" and ".join(seconds[name, step]) for step in ("train", "predict"))]
     # Only its time counts, so this copy may see test documents.
     added = f"select doc_id from documents where {TEST_MODERN} order by doc_id limit 200"
     grown = f"({TRAIN_MODERN}) or doc_id in ({added})"

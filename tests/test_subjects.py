@@ -23,6 +23,9 @@ AGES = {
     "A 9-mo-old baby": ("age", 0.75, 0.75),
     "She was in her late sixties": ("decade", 65, 69),
     "A man in his early 40s": ("decade", 40, 44),
+    "A 3,000-year-old mummy, and 10 000-year-old bones": None,
+    "They had 5-day-old embryos and 2-week-old wounds": None,
+    "Women 50 years of age or older": ("minimum", 50, 120),
     "He was slow in his duties": None,
     "A gestational age of 32 weeks, at an early stage 3": None,
 }
@@ -133,20 +136,15 @@ def test_scores_keep_to_their_bounds_and_to_the_more_specific_heading():
 @pytest.mark.parametrize("has_human_age", [False, True])
 def test_a_stem_a_denial_or_talk_of_animals_casts_doubt_unless_the_text_settles_it(has_human_age):
     # Label, is_stem_only and the prior.
-    cases = [
-        (0, None, 0.6),
-        (1, 1, 0.001),
-        (2, 2, 0.001),
-        (3, 1, 0.1),
-        (4, 1, 0.001),
-        (5, None, 0.1),
-    ]
-    ids, negated = ["D006801", "D1", "D2", "D3", "D4", "D5"], 5
+    cases = [(0, None, 0.6), (1, 1, 0.001), (2, 2, 0.001), (3, 1, 0.1), (4, 1, 0.001)]
+    denied = [(5, None, 0.1), (6, None, 0.1)]
+    cases += denied
+    ids = ["D006801", "D1", "D2", "D3", "D4", "D5", "Non-D6"]
     assert built(
         "score_bounds",
         statements=(
             "doc_id label_id is_stem_only name_negated name_excluded is_own_study_type",
-            [(1, *case[:2], int(case[0] == negated), 0, 0) for case in cases],
+            [(1, *case[:2], int(case in denied), 0, 0) for case in cases],
         ),
         stated_subjects=(
             "doc_id count_animal count_human has_human_age",

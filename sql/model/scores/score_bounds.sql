@@ -17,7 +17,8 @@ with judged as (
         ) as is_ruled_out,
         -- A title has no other words to offer.
         (by_stem = 1 and scored_documents.count_abstract_words > 0)
-        or statements.name_negated > 0.6
+        -- "Non-Hodgkin" denies nothing of Lymphoma, Non-Hodgkin.
+        or (statements.name_negated > 0.6 and not regexp_matches(labels.name, '(?i)\bnon\b'))
         or (
             labels.descriptor_ui = 'D006801'
             and stated_subjects.count_animal > stated_subjects.count_human

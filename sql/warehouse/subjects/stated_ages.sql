@@ -6,8 +6,11 @@ with phrases as (
             replace(lower(concat_ws('. ', title, abstract)), '–', '-'),
             -- As in "58-year-old", "over 65 years of age" and "6 to 8 weeks old".
             '(\b(over|under|above|below|than|least) |[<>≥≤] ?)?'
-            || '(\b\d[\d.]*(-? ?(-|to|and) ?\d[\d.]*)?|\b([a-z]+ty[- ])?[a-z]+)'
+            || '(\b\d[\d.]*(,\d{3})*(-? ?(-|to|and) ?\d[\d.]*)?|\b([a-z]+ty[- ])?[a-z]+)'
             || '[- ]?(year|yr|month|week|wk|day)s?[- ](olds?|of age)\b( (or|and) (old|young)er)?'
+            -- Things have ages too. Such a phrase is dropped below.
+            || '( (embryo|fo?etus|culture|wound|fracture|scar|lesion|tree|plant|seedling|forest'
+            || '|problem|question|hypothesis|theory)(e?s)?\b)?'
             -- As in "72 y/o", "9-mo-old" and "in her late 60s".
             || '|\b\d[\d.]*[- ]?((y|mo)[- ]old|y[/.]?o)\b'
             || '|\bin (his|her) (early |mid[- ]|late )?([2-9]0s|[a-z]+ties)\b'
@@ -31,7 +34,7 @@ cores as (
             'ties', 'ty'
         ) as core
     from phrases
-    where not regexp_matches(phrase, '^(gestational|bone)')
+    where not regexp_matches(phrase, '^(gestational|bone|000)|,\d{3}|(olds?|of age) \w+$')
 ),
 
 parts as (
