@@ -44,6 +44,7 @@ TAGS = {
     "Patients were seen again at 2 years of age.": "",
     "A 15-year-old gelding had colic. The patient lived.": "-Humans +Animals -Adolescent",
     "Feline patients aged 10 to 18 years were treated.": "-Humans +Animals -Child",
+    "The patient kept a 12-year-old cat.": "",
     "A 5-year-old patient had cat scratch disease.": "",
     "Dogs and cats were seen at a clinical centre.": "",
     "A 6-month-old male wombat was ill.": "+Male -Female",

@@ -30,7 +30,9 @@ judged as (
             else regexp_matches(
                 lower(concat_ws('. ', documents.title, documents.abstract)),
                 'spayed|neutered|client-owned|(canine|feline|equine|avian|veterinary) patient'
-                || '|\bold(\W+((fe)?male|intact|castrated|mixed.breed|domestic|thoroughbred))*'
+                -- The animal must be the subject, and no one's pet.
+                || '|(^|\. |\bin )an? [\w-]+( \w+)?[- ]old'
+                || '(\W+((fe)?male|intact|castrated|mixed.breed|domestic|thoroughbred))*'
                 || '\W+(dog|cat|horse|mare|gelding|stallion|pony|cow|goat|rabbit|ferret)s?\b'
             )
         end as is_veterinary
