@@ -108,7 +108,7 @@ def test_cues_need_two_documents_outside_the_fold():
     )
 
 
-def test_label_relatives_reach_grandparents():
+def test_label_relatives_reach_past_the_parents():
     relations = ("concept_id relation related_id", [("A", "parent", "B"), ("B", "parent", "C")])
     found = worked("label_relatives", "*", concept_relations=relations)
     assert found == [(0, 1, 1), (0, 2, 2), (1, 2, 1)]

@@ -27,6 +27,8 @@ AGES = {
     "They had 5-day-old embryos and 2-week-old wounds": None,
     "Women 50 years of age or older": ("minimum", 50, 120),
     "He was slow in his duties": None,
+    "Hip fracture in octogenarians": ("decade", 80, 89),
+    "Patients 85 years and older": ("minimum", 85, 120),
     "A gestational age of 32 weeks, at an early stage 3": None,
 }
 TAGS = {
@@ -47,6 +49,19 @@ TAGS = {
     "The patient kept a 12-year-old cat.": "",
     "A 5-year-old patient had cat scratch disease.": "",
     "Dogs and cats were seen at a clinical centre.": "",
+    "A 9-year-old mare was lame.": "+Female -Male -Humans",
+    "Patients had a mean age of 54 years.": "+Middle Aged +Humans",
+    "Centenarians gave blood.": "+Aged, 80 and over +Humans",
+    "An 11-year-old boy had this tumour of childhood.": "+Child -Adolescent",
+    "Seven female tourists fell ill.": "+Female -Male",
+    "We describe a male patient.": "+Male -Female",
+    "Women with gout were followed.": "+Female -Male",
+    "Of 80 patients, men accounted for 56%.": "",
+    "The CAT was scored. CAT scores fell.": "",
+    "The CAT was scored by patients with MEN type 1.": "+Humans",
+    "We tested a computer mouse. The mouse hurt the wrist.": "+Humans",
+    "Both calves were swollen. The calves ached.": "+Humans",
+    "BALB/c mice had less CAT.": "-Humans +Animals",
     "A 6-month-old male wombat was ill.": "+Male -Female",
 }
 NAMES = "(from age_groups union all by name from (values {}) as t (descriptor_ui, name))".format(
@@ -90,6 +105,38 @@ def test_clinical_signs_in_animals_are_not_about_people(load, rows):
     ) == [(abstracts[0],)]
 
 
+def test_a_title_tells_who_was_studied(load, rows):
+    piglets = "Piglets are a model for human infants. The piglets were fed."
+    titles = {
+        ("Sepsis in piglets", piglets): ["Animals"],
+        ("Health of female sex workers", "Of these women, 40% were married."): ["Female"],
+        ("Digestion in man", "It was measured."): None,
+        ("Rat bite fever", "Fever follows the bite of a rat."): None,
+        ("The porcine valve", "Porcine valves last for ten years."): None,
+    }
+    load(json_lines([{"title": title, "abstract": abstract} for title, abstract in titles]))
+    found = rows(
+        "select (title, abstract), list(name) from stated_check_tags natural join documents "
+        f"join {NAMES} using (descriptor_ui) where applies group by all"
+    )
+    assert dict.fromkeys(titles) | dict(found) == titles
+
+
+def test_words_in_another_sense(load, rows):
+    senses = {
+        "FISH and PET in Labrador retrievers": ["fish", "labrador", "pet"],
+        "Impacted canines": ["canine", "canines"],
+        "CAT activity in the brain of cats": None,
+        "THE CAT AS A MODEL": None,
+        "Canine distemper in a mouse": None,
+    }
+    load(json_lines([{"title": title} for title in senses]))
+    found = rows(
+        "select title, list(term order by term) from homonyms natural join documents group by all"
+    )
+    assert dict.fromkeys(senses) | dict(found) == senses
+
+
 def test_a_decade_leaves_open_the_age_groups_that_it_straddles(load, rows):
     load(json_lines([{"title": "A woman in her 60s"}]))
     verdicts = dict(rows("select name, applies from stated_check_tags natural join age_groups"))
@@ -100,6 +147,7 @@ def test_ways_to_exclude_and_to_deny(load, rows):
     phrases = {
         "pregnancy was an exclusion criterion": "exclusion",
         "smokers were not enrolled": "exclusion",
+        "children were not included": "exclusion",
         "men were excluded from the trial if they had gout": "exclusion",
         "except those with cancer or asthma": "exclusion",
         "denied smoking": "negation",
@@ -148,13 +196,16 @@ def test_a_stem_a_denial_or_talk_of_animals_casts_doubt_unless_the_text_settles_
             [(1, *case[:2], int(case in denied), 0, 0) for case in cases],
         ),
         stated_subjects=(
-            "doc_id count_animal count_human has_human_age",
-            [(1, 1, 0, has_human_age)],
+            "doc_id count_animal count_human has_human_age has_false_animal",
+            [(1, 1, 0, has_human_age, False)],
         ),
         finalists=("doc_id label_id prior expected_year", [(1, c[0], c[2], 2000) for c in cases]),
         scored_documents=("doc_id year count_abstract_words", [(1, 2000, 100)]),
-        labels=("label_id descriptor_ui name", [(n, ui, ui) for n, ui in enumerate(ids)]),
-        stated_labels=("doc_id label_id applies", [(1, 4, True)]),
+        labels=(
+            "label_id descriptor_ui name is_of_animals",
+            [(n, ui, ui, False) for n, ui in enumerate(ids)],
+        ),
+        stated_labels=("doc_id label_id applies statement", [(1, 4, True, "people")]),
     ) == [
         *[(0, 0, 1, True)] * (not has_human_age),
         (1, 0, 1, True),
@@ -168,16 +219,42 @@ def test_a_heading_that_the_text_calls_for_says_why(warehouse, load):
     tags = [("D000368", "Aged", "M01.1", []), ("D005260", "Female", "M01.2", [])]
     load(mesh_xml(VOCABULARY + tags), json_lines(labelled_records(60)))
     model = warehouse.train(fast=True)
-    [record] = model.predict("Asthma in a 70-year-old woman with a wheeze", explain=True)
+    text = "Asthma in a 70-year-old woman with a wheeze"
+    [record] = model.predict(text, threshold=0.5, explain=True)
     reasons = {heading["name"]: heading["reason"] for heading in record["headings"]}
     assert reasons["Aged"] == "The text speaks of the age “70-year-old”."
     assert reasons["Female"] == "The text speaks of female subjects only."
     assert "speaks" not in reasons["Asthma"]
 
 
+def test_an_acronym_is_not_the_animal_that_it_spells(warehouse, load):
+    animals = [
+        ("D000818", "Animals", "B01.050", []),
+        ("D002415", "Cats", "B01.050.1", []),
+        ("D002371", "Cat Diseases", "C22.1", []),
+    ]
+    of_cats = [{"ui": ui, "name": name} for ui, name, *_ in animals[:3]]
+    records = labelled_records(120)
+    for record in records:
+        record["abstract"] += " Diseases vary."  # A common word is little of a name.
+    for record in records[::3]:
+        record |= {"title": f"{record['title']} in the cat", "mesh": record["mesh"] + of_cats}
+    load(mesh_xml(VOCABULARY + animals), json_lines(records))
+    texts = [f"Asthma and wheeze in {end}" for end in ("the cat", "rats: CAT", "patients: CAT")]
+    found = [
+        {heading["name"] for heading in record["headings"]} & {name for _, name, *_ in animals[:3]}
+        for record in warehouse.train(fast=True).predict(texts, threshold=0.3)
+    ]
+    assert found[0] == {"Animals", "Cats", "Cat Diseases"}
+    assert found[1] <= {"Animals"} and not found[2]
+
+
 def test_a_match_by_stem_alone_is_told_from_an_exact_one():
     words = [(1, 1, "miners"), (1, 2, "tumours"), (1, 3, "acetylated")]
     matches = [(1, 1, "Minerals"), (1, 1, "Miners"), (1, 2, "Tumors"), (1, 3, "Acetylation")]
+    # Each is written in capitals. The last is of a vocabulary that may write its acronyms so.
+    words += [(1, 4, "pet"), (1, 5, "apoe"), (1, 6, "nato")]
+    matches += [(1, 4, "Pets"), (1, 5, "ApoE"), (1, 6, "Nato")]
     names = [name for *_, name in matches]
     assert built(
         "stem_matches",
@@ -186,13 +263,17 @@ def test_a_match_by_stem_alone_is_told_from_an_exact_one():
             "doc_id position descriptor_ui count_words part",
             [(*match, 1, "title") for match in matches],
         ),
-        labels=("label_id descriptor_ui", [*enumerate(names)]),
+        homonyms=("doc_id term is_acronym", [(1, term, True) for *_, term in words[3:]]),
+        labels=(
+            "label_id descriptor_ui descriptor_class",
+            [(n, name, None if name == "Nato" else 1) for n, name in enumerate(names)],
+        ),
         label_terms=("descriptor_ui term", [(name, name) for name in names]),
-    ) == [(0, True), (3, False)]
+    ) == [(0, True), (3, False), (4, True)]
 
 
 def test_a_word_counts_as_excluded_only_if_every_use_is():
-    words = ["pregnant", "women", "excluded", "women", "diabetes"]
+    words = ["pregnant", "women", "excluded", "women", "diabetes", "cat", "cat"]
     assert built(
         "negated_stems",
         tokens=("doc_id part term stem", [(1, "abstract", word, word) for word in words]),
@@ -200,4 +281,5 @@ def test_a_word_counts_as_excluded_only_if_every_use_is():
             "doc_id kind phrase",
             [(1, "exclusion", "pregnant women"), (1, "negation", "without diabetes")],
         ),
-    ) == [("diabe", False), ("pregn", True)]
+        misleading_words=("doc_id term is_acronym", [(1, "cat", True)]),
+    ) == [("cat", True), ("diabe", False), ("pregn", True)]

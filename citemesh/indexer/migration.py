@@ -23,7 +23,8 @@ def migrate(card: dict[str, Any], definitions: dict[str, str], parts: dict[str, 
     parts |= {"own_folds": _OWN_FOLDS.empty_table()}
     definitions["scores"] = "create view scores as from ranker_scores"
     definitions["stated_labels"] = (
-        "create view stated_labels as select doc_id, label_id, true as applies from scores limit 0"
+        "create view stated_labels as "
+        "select doc_id, label_id, true as applies, '' as statement from scores limit 0"
     )
     definitions["cited_training_papers"] = definitions.pop("cited_papers")
     for name, old, new in [

@@ -1,5 +1,5 @@
 -- One row per document and label that it names only by the stem of one word, as "miners" has the
--- stem of Minerals, and whether each such word is in truth the name of another label.
+-- stem of Minerals, and whether each such word in truth means something else.
 create or replace table stem_matches as
 with matched as (
     select
@@ -7,9 +7,11 @@ with matched as (
         position,
         descriptor_matches.descriptor_ui,
         descriptor_matches.count_words,
-        if(descriptor_matches.count_words = 1, word_key(tokens.term), null) as word_key
+        if(descriptor_matches.count_words = 1, word_key(tokens.term), null) as word_key,
+        misleading_words.term is not null as is_misleading
     from descriptor_matches
     inner join tokens using (doc_id, position)
+    left join misleading_words using (doc_id, term)
     where descriptor_matches.part != 'body'
 ),
 
@@ -17,8 +19,9 @@ judged as (
     select
         matched.doc_id,
         descriptor_ui,
-        matched.count_words > 1 or label_spellings.word_key is not null as is_exact,
-        bool_or(label_spellings.word_key is not null) over (
+        matched.count_words > 1
+        or (label_spellings.word_key is not null and not matched.is_misleading) as is_exact,
+        bool_or(label_spellings.word_key is not null or matched.is_misleading) over (
             partition by matched.doc_id, matched.position
         ) as is_a_name
     from matched

@@ -1,18 +1,31 @@
--- One row per document and start of a stem that it uses only to exclude or to deny something.
+-- One row per document and start of a stem that it uses only to exclude or to deny something. An
+-- acronym that is no label's counts as excluded.
 create or replace table negated_stems as
-with negated as (
+with listed as (
+    select
+        doc_id,
+        kind = 'exclusion' as is_excluded,
+        unnest(split_words(phrase)) as term,
+        false as is_every_use
+    from negated_phrases
+    union all
+    select
+        doc_id,
+        true as is_excluded,
+        term,
+        true as is_every_use
+    from misleading_words
+    where is_acronym
+),
+
+negated as (
     select
         doc_id,
         term,
         count(*) as count_negated,
-        bool_and(kind = 'exclusion') as is_excluded
-    from (
-        select
-            doc_id,
-            kind,
-            unnest(split_words(phrase)) as term
-        from negated_phrases
-    ) as listed
+        bool_or(is_every_use) as is_every_use,
+        bool_and(is_excluded) as is_excluded
+    from listed
     group by doc_id, term
 ),
 
@@ -23,7 +36,7 @@ used as (
         any_value(left(stem, 5)) as stem_start,
         count(*) as count_uses
     from tokens
-    semi join negated_phrases using (doc_id)
+    semi join listed using (doc_id)
     where part != 'body'
     group by doc_id, term
 )
@@ -35,4 +48,4 @@ select
 from used
 left join negated using (doc_id, term)
 group by doc_id, used.stem_start
-having sum(negated.count_negated) >= sum(used.count_uses);
+having bool_and(coalesce(negated.is_every_use or negated.count_negated >= used.count_uses, false));

@@ -13,7 +13,7 @@ with neighbourhood_sizes as (
 select
     doc_id,
     explained.descriptor_ui,
-    statement_evidence.statement,
+    if(stated_labels.applies, stated_labels.statement, null) as statement,
     coalesce(match_evidence.matches, []) as matches,
     coalesce(scattered_evidence.scattered_words, []) as scattered_words,
     coalesce(term_evidence.terms, []) as terms,
@@ -25,7 +25,7 @@ select
     coalesce(found_passages.citing_passages, []) as citing_passages
 from explained
 left join neighbourhood_sizes using (doc_id)
-left join statement_evidence using (doc_id, label_id)
+left join stated_labels using (doc_id, label_id)
 left join match_evidence using (doc_id, label_id)
 left join scattered_evidence using (doc_id, label_id)
 left join term_evidence using (doc_id, label_id)

@@ -9,6 +9,7 @@ with judged as (
         if(coalesce(finalists.prior, 0) < 0.02, statements.is_stem_only, null) as by_stem,
         statements.name_excluded > 0.6
         or by_stem = 2
+        or (labels.is_of_animals and stated_subjects.has_false_animal)
         -- A trial is not about trials. Until 1991 it had no publication type, and was indexed so.
         or (
             statements.is_own_study_type = 1
@@ -32,7 +33,7 @@ with judged as (
 ),
 
 verdicts as (
-    select * from stated_labels
+    select * exclude (statement) from stated_labels
     union all
     select
         doc_id,

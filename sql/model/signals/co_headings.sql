@@ -23,6 +23,7 @@ seen_together as (
 relatives as (
     select * from label_relatives
     semi join finalists using (label_id)
+    where distance <= 2
 )
 
 select

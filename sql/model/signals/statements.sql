@@ -27,6 +27,7 @@ select
     stated_labels.applies::integer as is_stated,
     stated_subjects.count_human,
     stated_subjects.count_animal,
+    stated_subjects.is_animals_only::integer as is_animals_only,
     case labels.descriptor_ui
         when 'D008297' then stated_subjects.count_male - stated_subjects.count_female
         when 'D005260' then stated_subjects.count_female - stated_subjects.count_male

@@ -1,6 +1,6 @@
--- One row per pair of labels that are close in the MeSH trees: what `relative_id` is to `label_id`.
+-- One row per label and broader one, up to four steps above it.
 create or replace table label_relatives as
-with parents as (
+with recursive parents as (
     select
         child.label_id,
         parent.label_id as relative_id
@@ -16,14 +16,14 @@ ancestors as (
         relative_id,
         1 as distance
     from parents
-    union all
+    union
     select
-        parents.label_id,
+        ancestors.label_id,
         above.relative_id,
-        2 as distance
-    from parents
-    inner join parents as above on parents.relative_id = above.label_id
-    where parents.label_id != above.relative_id
+        ancestors.distance + 1 as distance
+    from ancestors
+    inner join parents as above on ancestors.relative_id = above.label_id
+    where ancestors.distance < 4 and ancestors.label_id != above.relative_id
 )
 
 select

@@ -5,7 +5,7 @@ with found as (
         unnest(regexp_extract_all(
             lower(concat_ws('. ', title, abstract)),
             '[^.;:()]*\b(were|was|are|been) '
-            || '(excluded|ineligible|not (eligible|enrolled|recruited))\b'
+            || '(excluded|ineligible|not (eligible|enrolled|recruited|included))\b'
             || '(( from( \w+){1,3})? (if|when)\b[^.;]*)?'
             || '|[^.;:()]*\b(were|was|are|is) (an |the )?exclusion criteri(a|on)\b'
             || '|\b(exclusion criteri(a|on)|excluding|except (for )?(those|patients) w(ith|ho)'
@@ -20,7 +20,7 @@ select
     doc_id,
     phrase,
     case
-        when regexp_matches(phrase, 'exclu[ds]|eligible|not (enrolled|recruited)|^except')
+        when regexp_matches(phrase, 'exclu[ds]|eligible|not (enrolled|recruited|included)|^except')
             then 'exclusion'
         else 'negation'
     end as kind

@@ -14,6 +14,7 @@ with phrases as (
             -- As in "72 y/o", "9-mo-old" and "in her late 60s".
             || '|\b\d[\d.]*[- ]?((y|mo)[- ]old|y[/.]?o)\b'
             || '|\bin (his|her) (early |mid[- ]|late )?([2-9]0s|[a-z]+ties)\b'
+            || '|\b(octogenarian|nonagenarian|centenarian)|\b\d+ years (and|or) (older|over)\b'
             -- As in "aged 35 to 60 years" and "mean age 54 ± 9 years (range 23-78)".
             || '|\b((mean|median|average|gestational|bone|(wo)?man|boy|girl|patient),? )?age[ds]?'
             || '([ ,:=(<>≥≤]|of|was|were|rang(e|es|ed|ing)|from|between|over|under|above|below)+'
@@ -29,10 +30,15 @@ cores as (
     select
         doc_id,
         phrase,
-        replace(
-            regexp_replace(regexp_replace(phrase, '^.*\d.*range', ''), '(±|\+/-) ?[\d.]+', ''),
-            'ties', 'ty'
-        ) as core
+        case phrase
+            when 'octogenarian' then 'in 80s'
+            when 'nonagenarian' then 'in 90s'
+            when 'centenarian' then 'in 100s'
+            else replace(
+                regexp_replace(regexp_replace(phrase, '^.*\d.*range', ''), '(±|\+/-) ?[\d.]+', ''),
+                'ties', 'ty'
+            )
+        end as core
     from phrases
     where not regexp_matches(phrase, '^(gestational|bone|000)|,\d{3}|(olds?|of age) \w+$')
 ),
@@ -61,7 +67,7 @@ ranges as (
         coalesce(numbers[2] / coalesce(per_year[-1], 1), low) as high,
         case
             when len(numbers) = 2 then 'range'
-            when starts_with(core, 'in ') and not regexp_matches(core, 'old|age') then 'decade'
+            when starts_with(core, 'in ') then 'decade'
             when regexp_matches(core, '^(mean|median|average)') then 'mean'
             when regexp_matches(core, 'over|above|older|least|[>≥]') then 'minimum'
             when regexp_matches(core, 'under|below|younger|[<≤]') then 'maximum'

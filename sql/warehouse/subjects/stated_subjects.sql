@@ -1,5 +1,21 @@
 create or replace view stated_subjects as
-with counted as (
+with found as (
+    select
+        doc_id,
+        tokens.part,
+        homonyms.is_acronym,
+        case
+            -- A strain of mice and a line of cells, whose names are acronyms.
+            when homonyms.term is null or term in ('balb', 'mcf') then subject_words.kind
+            when subject_words.kind = 'animal' then 'no animal'
+        end as kind
+    from tokens
+    inner join subject_words using (term)
+    left join homonyms using (doc_id, term)
+    where tokens.part != 'body'
+),
+
+counted as (
     select
         doc_id,
         count_if(kind = 'male')::integer as count_male,
@@ -8,13 +24,15 @@ with counted as (
         count_if(kind in ('human', 'patient', 'clinical'))::integer as count_human,
         count_if(kind = 'animal')::integer as count_animal,
         count_if(kind = 'age')::integer as count_age_words,
+        -- An acronym may well stand in a study of cells from an animal that is never named.
+        count_animal = 0
+        and bool_or(kind = 'no animal')
+        and (count_human > 0 or bool_or(kind = 'no animal' and not is_acronym)) as has_false_animal,
         bool_or(kind = 'human') as has_people,
         bool_or(kind = 'patient') as has_patients,
         bool_or(kind = 'animal' and part = 'title') as is_animal_in_title,
         bool_or(kind in ('human', 'patient', 'clinical') and part = 'title') as is_human_in_title
-    from tokens
-    inner join subject_words using (term)
-    where part != 'body'
+    from found
     group by doc_id
 ),
 
@@ -24,6 +42,10 @@ judged as (
         counted.*,
         documents.title,
         documents.abstract,
+        case when count_male > 0 then 'male' else 'female' end as named_sex,
+        -- "In man" is about the species.
+        regexp_matches(lower(documents.title), '\b((fe)?males?|(wo)?men|woman|boys?|girls?)\b')
+            as is_sex_in_title,
         case
             when has_people or count_animal = 0 then false
             when is_animal_in_title and count_animal > 1 and not has_patients then true
@@ -56,32 +78,50 @@ select
     case when is_veterinary then 0 else judged.count_human end as count_human,
     count_animal,
     count_age_words,
+    coalesce(has_false_animal, false) as has_false_animal,
     case
-        when count_both_sexes > 0 or (count_male > 0) = (count_female > 0) then null
+        when (count_male > 0) = (count_female > 0) then null
+        when is_sex_in_title and count_male + count_female > count_both_sexes then named_sex
+        when count_both_sexes > 0 then null
         -- A share, as in "62% were men" or "40 patients (12 women)", implies the other sex.
         when
             regexp_matches(
                 lower(abstract),
                 '(%\)?|percent|\bwere|\bmostly|\bincluding \d+|[(;,:] ?\d+|\bmore \w+ in)'
                 || '( (of them|were|was|are))? (\w+ )?(male|female|men|women|boy|girl)'
-                || '|(male|men|women|boy|girl)s?\W+(n ?= ?\d+\W+)?[\d.]+ ?%'
+                || '|(male|men|women|boy|girl)s?\W+(n ?= ?\d+\W+|accounted for )?[\d.]+ ?%'
             )
             then null
         when
-            regexp_matches(lower(title), '\b((fe)?males?|(wo)?men|woman|boys?|girls?)\b')
-            or regexp_matches(
+            regexp_matches(
                 lower(abstract),
-                '(\bold|\d|\bhealthy) ([\w-]+ ){0,2}((fe)?males?|(wo)?m[ae]n|boys?|girls?|lady)\b'
+                '(\bold,?|\d|\bhealthy|\b(two|three|four|five|six|seven|eight|nine|ten))'
+                || ' ([\w-]+ ){0,2}((fe)?males?|(wo)?m[ae]n|boys?|girls?|lady)\b'
+                || '|\ba (young |elderly )?((fe)?male patient|(wo)?man|boy|girl)\b'
+                || '|(menopausal|pregnant) women|\b(wo)?men (with|who|aged|undergoing)\b'
+                || '|old (\w+ )?(gelding|stallion|mare|filly)|spayed'
                 || '|male ([\w/-]+ ){0,3}(rats|mice|subjects|volunteers|participants)'
             )
-            then case when count_male > 0 then 'male' else 'female' end
+            then named_sex
     end as only_sex,
     -- A 58-year-old who was bitten by a dog is no animal.
     coalesce(ages.oldest >= 30, false) as has_human_age,
-    not has_human_age and (
+    not has_human_age
+    and (
         is_veterinary
-        or (is_animal_in_title and not is_human_in_title and judged.count_human <= 1)
         or (count_animal > 1 and judged.count_human = 0)
+        -- People may come up in passing, as in "a model for human infants".
+        or (
+            is_animal_in_title
+            and not is_human_in_title
+            and judged.count_human <= least(count_animal, 3)
+        )
+    )
+    -- What an animal gives to people is no study of it.
+    and not regexp_matches(
+        lower(coalesce(title, '')),
+        '(rat|cat|dog).(bite|scratch)|(milk|fish) allerg|fish (oil|intake|consumption)'
+        || '|equine o?estrogen|porcine (valve|bioprosth)'
     ) as is_animals_only
 from judged
 left join ages using (doc_id);
@@ -90,4 +130,6 @@ comment on view stated_subjects is
 'One row per document whose title or abstract has any of the `subject_words`: their counts, and
 what follows plainly from them.';
 comment on column stated_subjects.only_sex is 'male or female, if the text is about one sex.';
+comment on column stated_subjects.has_false_animal is
+'Its only words for animals are `homonyms`, such as the CAT score.';
 comment on column stated_subjects.has_human_age is 'It states an age of 30 years or more.';

@@ -5,15 +5,17 @@ select
 from (
     values
         ('male', 'male males man men boy boys gentleman father fathers paternal husband husbands'),
-        ('male', 'son sons brother brothers he his'),
+        ('male', 'son sons brother brothers he his gelding geldings stallion stallions'),
         ('female', 'female females woman women girl girls lady mother mothers maternal wife wives'),
         ('female', 'daughter daughters sister sisters she her pregnant pregnancy dams'),
+        ('female', 'mare mares filly fillies'),
         ('both sexes', 'sex sexes gender genders couples parents partners siblings offspring'),
         ('both sexes', 'twins'),
         ('human', 'human humans man men woman women boy boys girl girls people'),
         ('human', 'person persons participant participants volunteer volunteers subjects child'),
         ('human', 'children infant infants adolescents adults students workers'),
         ('human', 'outpatients inpatients employees respondents nurses veterans athletes smokers'),
+        ('human', 'teenagers toddlers octogenarians nonagenarians centenarians'),
         ('human', 'hela hek293 hepg2 mcf a549 caco xenograft xenografts zoonotic'),
         ('patient', 'patient patients hospital'),
         ('clinical', 'clinical clinically review'),
@@ -37,9 +39,11 @@ from (
         ('animal', 'squid octopus locust locusts gelding geldings filly fillies thoroughbred'),
         ('animal', 'thoroughbreds retriever retrievers terrier terriers spaniel spaniels'),
         ('animal', 'dachshund dachshunds poodle poodles rottweiler greyhounds shorthair'),
+        ('animal', 'fish c57bl balb wistar sprague'),
         ('age', 'child children childhood infant infants newborn newborns neonate neonates'),
         ('age', 'neonatal adolescent adolescents adults elderly pediatric paediatric siblings'),
-        ('age', 'family mother mothers parents pregnant pregnancy')
+        ('age', 'family mother mothers parents pregnant pregnancy octogenarians nonagenarians'),
+        ('age', 'centenarians')
 ) as listed (kind, terms);
 
 comment on view subject_words is
