@@ -26,6 +26,7 @@ _AGES = {
     "Aged": (65, 200),
     "Aged, 80 and over": (80, 200),
 }
+_SPECIES = ("Animals", "Humans", "Mice", "Rats")
 _SEXES = {"Male": r"\b(males?|m[ae]n|boys?)\b", "Female": r"\b(females?|wom[ae]n|girls?)\b"}
 _DOCUMENTS = """
     select
@@ -91,7 +92,9 @@ def _cases(
     stems = {*map(_stem, re.findall(r"\w+", text))}
     for ui, name in by_id.items():
         is_beside = any((other, ui) in above for other in by_id)
-        yield "Wrong, and beside a narrower suggestion", is_beside and name in wrong
+        # NLM's rules call for Animals beside Mice, so a wrong one is an error of another kind.
+        what = "A check tag" if name in {*_AGES, *_SPECIES} else "Any other heading"
+        yield f"{what} wrong, and beside a narrower suggestion", is_beside and name in wrong
         word = name.lower()
         by_stem = word.isalpha() and word.removesuffix("s") not in words and _stem(word) in stems
         yield "Wrong, and in the text by its stem only", by_stem and name in wrong

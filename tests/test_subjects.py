@@ -150,9 +150,15 @@ def test_ways_to_exclude_and_to_deny(load, rows):
         "children were not included": "exclusion",
         "men were excluded from the trial if they had gout": "exclusion",
         "except those with cancer or asthma": "exclusion",
+        "exclusions were gout and epilepsy": "exclusion",
+        "did not enrol pregnant women": "exclusion",
+        "after exclusion of smokers": "exclusion",
+        "male rats were not studied": "exclusion",
+        "embolism was ruled out": "exclusion",
         "denied smoking": "negation",
+        "had no fever, cough or pain": "negation",
     }
-    load(json_lines([{"title": ". ".join(["A trial", *phrases])}]))
+    load(json_lines([{"title": ". ".join(["Tea had no clear effect on sleep", *phrases])}]))
     assert dict(rows("select trim(phrase), kind from negated_phrases")) == phrases
 
 
@@ -187,8 +193,8 @@ def test_a_stem_a_denial_or_talk_of_animals_casts_doubt_unless_the_text_settles_
     # Label, is_stem_only and the prior.
     cases = [(0, None, 0.6), (1, 1, 0.001), (2, 2, 0.001), (3, 1, 0.1), (4, 1, 0.001)]
     denied = [(5, None, 0.1), (6, None, 0.1)]
-    cases += denied
-    ids = ["D006801", "D1", "D2", "D3", "D4", "D5", "Non-D6"]
+    cases += [*denied, (7, None, 0.001)]
+    ids = ["D006801", "D1", "D2", "D3", "D4", "D5", "Non-D6", "Diarrhea, Infantile"]
     assert built(
         "score_bounds",
         statements=(
@@ -196,8 +202,8 @@ def test_a_stem_a_denial_or_talk_of_animals_casts_doubt_unless_the_text_settles_
             [(1, *case[:2], int(case in denied), 0, 0) for case in cases],
         ),
         stated_subjects=(
-            "doc_id count_animal count_human has_human_age has_false_animal",
-            [(1, 1, 0, has_human_age, False)],
+            "doc_id count_animal count_human has_human_age has_false_animal is_animals_only",
+            [(1, 1, 0, has_human_age, False, True)],
         ),
         finalists=("doc_id label_id prior expected_year", [(1, c[0], c[2], 2000) for c in cases]),
         scored_documents=("doc_id year count_abstract_words", [(1, 2000, 100)]),
@@ -212,6 +218,7 @@ def test_a_stem_a_denial_or_talk_of_animals_casts_doubt_unless_the_text_settles_
         (2, 0, pytest.approx(0.1), False),
         (4, pytest.approx(0.85), 1, False),
         (5, 0, 1, True),
+        (7, 0, pytest.approx(0.1), False),
     ]
 
 

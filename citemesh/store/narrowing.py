@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from citemesh.store import sql_files
 from citemesh.store.database import Database
 from citemesh.store.parsing import names_read, parse_definition
-from citemesh.store.warehouse_file import reviews_folder
+from citemesh.store.warehouse_file import name_aside, reviews_folder
 
 # For each view, the relations in which it needs only the selected documents' rows.
 _NARROWED = {
@@ -48,7 +48,7 @@ def narrowed(warehouse: Database, query: str) -> str:
             if name not in reviewed:
                 return rows
             in_front = parse_definition(reviewed[name]).query
-            return f"with ingested_{name} as not materialized ({rows}) from ({in_front}\n)"
+            return f"with {name_aside(name)} as not materialized ({rows}) from ({in_front}\n)"
         return f"from {name} semi join {_CHOICES.get(name, 'selected_documents using (doc_id)')}"
 
     if not (views := sorted(names_read(query).tables & _NARROWED.keys())):

@@ -50,9 +50,9 @@ def show_reviews(warehouse: Database, folder: Path) -> None:
     """Those that `add_reviews` left in the folder."""
     latest = pq.read_table(folder / "latest_reviews.parquet")
     warehouse.execute("create temp table latest_reviews as from given", given=latest)
-    warehouse_file.set_aside(warehouse, [*_TABLES, *_VIEWS], "ingested_")
+    warehouse_file.set_aside(warehouse, [*_TABLES, *_VIEWS])
     for name in _TABLES:
-        staged, ingested = quoted(f"staged_{name}"), quoted(f"ingested_{name}")
+        staged, ingested = quoted(f"staged_{name}"), warehouse_file.name_aside(name)
         warehouse.execute(f"create temp table {staged} as from {ingested} limit 0")
         rows = pq.read_table(folder / f"{name}.parquet")
         warehouse.execute(f"insert into {staged} by name from given", given=rows)

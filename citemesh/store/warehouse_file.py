@@ -49,8 +49,8 @@ def reading(path: Path, waits: bool = True, only: str | None = None) -> Iterator
         yield database
 
 
-def set_aside(database: Database, names: Iterable[str], prefix: str) -> None:
-    """Show a reader these relations under a prefix, so that temporary views can take their names.
+def set_aside(database: Database, names: Iterable[str]) -> None:
+    """Show a reader these relations under other names, so that temporary views can take theirs.
 
     A stored view reads stored tables alone, so every view is made again as a temporary one.
     """
@@ -60,11 +60,15 @@ def set_aside(database: Database, names: Iterable[str], prefix: str) -> None:
     catalog = quoted(database.value("select current_database()"))
     kinds = dict(database.rows(sql_files.script("catalogue/temporary_relations")))
     for name in names:
-        former, new = quoted(name), quoted(prefix + name)
+        former, new = quoted(name), name_aside(name)
         if name in kinds:
             database.execute(f"alter {kinds[name]} temp.{former} rename to {new}")
         else:
             database.execute(f"create temp view {new} as from {catalog}.main.{former}")
+
+
+def name_aside(name: str) -> str:
+    return quoted(f"ingested_{name}")
 
 
 def reviews_folder(database: Database) -> str | None:

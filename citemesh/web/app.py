@@ -36,8 +36,7 @@ def build_app(settings: Settings, dispatcher: Dispatcher, batches: Batches) -> F
         # With "4XX" named, FastAPI does not promise a 422 that is never sent.
         responses=documented(400, 401, 403, 429, 503) | {"4XX": documented(400)[400]},
         openapi_url="/v1/openapi.json",
-        docs_url=None,  # Both of FastAPI's viewers load scripts from the network.
-        redoc_url=None,
+        docs=None,  # FastAPI's viewers load scripts from the network.
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.add_middleware(Guard, token=settings.token)

@@ -10,6 +10,8 @@ with judged as (
         statements.name_excluded > 0.6
         or by_stem = 2
         or (labels.is_of_animals and stated_subjects.has_false_animal)
+        -- A calf has no Diarrhea, Infantile.
+        or (stated_subjects.is_animals_only and regexp_matches(labels.name, '\b(Infant|Child)'))
         -- A trial is not about trials. Until 1991 it had no publication type, and was indexed so.
         or (
             statements.is_own_study_type = 1

@@ -96,7 +96,7 @@ select
             regexp_matches(
                 lower(abstract),
                 '(\bold,?|\d|\bhealthy|\b(two|three|four|five|six|seven|eight|nine|ten))'
-                || ' ([\w-]+ ){0,2}((fe)?males?|(wo)?m[ae]n|boys?|girls?|lady)\b'
+                || ' ([\w-]+ ){0,2}((fe)?males?|(wo)?m[ae]n|boys?|girls?|lady|gentleman)\b'
                 || '|\ba (young |elderly )?((fe)?male patient|(wo)?man|boy|girl)\b'
                 || '|(menopausal|pregnant) women|\b(wo)?men (with|who|aged|undergoing)\b'
                 || '|old (\w+ )?(gelding|stallion|mare|filly)|spayed'
