@@ -262,6 +262,9 @@ def test_a_match_by_stem_alone_is_told_from_an_exact_one():
     # Each is written in capitals. The last is of a vocabulary that may write its acronyms so.
     words += [(1, 4, "pet"), (1, 5, "apoe"), (1, 6, "nato")]
     matches += [(1, 4, "Pets"), (1, 5, "ApoE"), (1, 6, "Nato")]
+    # Indexers take the one for the other.
+    words += [(1, 7, "karyotype")]
+    matches += [(1, 7, "Karyotyping"), (1, 7, "Karyotype")]
     names = [name for *_, name in matches]
     assert built(
         "stem_matches",
@@ -270,13 +273,30 @@ def test_a_match_by_stem_alone_is_told_from_an_exact_one():
             "doc_id position descriptor_ui count_words part",
             [(*match, 1, "title") for match in matches],
         ),
-        homonyms=("doc_id term is_acronym", [(1, term, True) for *_, term in words[3:]]),
+        homonyms=("doc_id term is_acronym", [(1, term, True) for *_, term in words[3:6]]),
+        scored_documents=("doc_id fold", [(1, 8)]),
+        related_names=("fold label_id word_key", [(8, 7, "karyotyp")]),
         labels=(
             "label_id descriptor_ui descriptor_class",
             [(n, name, None if name == "Nato" else 1) for n, name in enumerate(names)],
         ),
         label_terms=("descriptor_ui term", [(name, name) for name in names]),
-    ) == [(0, True), (3, False), (4, True)]
+    ) == [(0, True), (3, False), (4, True), (7, False)]
+
+
+def test_a_name_is_related_to_a_label_that_three_other_documents_had_with_it():
+    uses = [(n, 0, "karyotyp", True, False) for n in range(3)]
+    uses += [(n, 1, "miner", True, False) for n in range(30)]
+    assert (
+        built(
+            "(select *, 0 as doc_id from related_names)",
+            stem_words=("doc_id label_id word_key is_a_name is_misleading", uses),
+            training_documents=("doc_id row_no fold", [(n, n, n % 2) for n in range(30)]),
+            training_labels=("row_no label_id", [(n, k) for n in range(3) for k in (0, 1)]),
+            model_settings=("count_folds", [(2,)]),
+        )
+        == [(2, 0, "karyotyp")]  # A training document does not see its own fold.
+    )
 
 
 def test_a_word_counts_as_excluded_only_if_every_use_is():

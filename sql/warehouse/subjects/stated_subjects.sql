@@ -121,7 +121,7 @@ select
     and not regexp_matches(
         lower(coalesce(title, '')),
         '(rat|cat|dog).(bite|scratch)|(milk|fish) allerg|fish (oil|intake|consumption)'
-        || '|equine o?estrogen|porcine (valve|bioprosth)'
+        || '|(salted|fatty|oily|raw) fish|equine o?estrogen|porcine (valve|bioprosth)'
     ) as is_animals_only
 from judged
 left join ages using (doc_id);
