@@ -205,11 +205,14 @@ def test_a_stem_a_denial_or_talk_of_animals_casts_doubt_unless_the_text_settles_
             "doc_id count_animal count_human has_human_age has_false_animal is_animals_only",
             [(1, 1, 0, has_human_age, False, True)],
         ),
-        finalists=("doc_id label_id prior expected_year", [(1, c[0], c[2], 2000) for c in cases]),
+        finalists=(
+            "doc_id label_id prior expected_year longest_match",
+            [(1, case[0], case[2], 2000, 1) for case in cases],
+        ),
         scored_documents=("doc_id year count_abstract_words", [(1, 2000, 100)]),
         labels=(
-            "label_id descriptor_ui name is_of_animals",
-            [(n, ui, ui, False) for n, ui in enumerate(ids)],
+            "label_id descriptor_ui name is_of_animals descriptor_class",
+            [(n, ui, ui, False, 1) for n, ui in enumerate(ids)],
         ),
         stated_labels=("doc_id label_id applies statement", [(1, 4, True, "people")]),
     ) == [
@@ -239,21 +242,22 @@ def test_an_acronym_is_not_the_animal_that_it_spells(warehouse, load):
         ("D000818", "Animals", "B01.050", []),
         ("D002415", "Cats", "B01.050.1", []),
         ("D002371", "Cat Diseases", "C22.1", []),
+        ("D900099", "Wombats", "B01.050.2", []),
     ]
-    of_cats = [{"ui": ui, "name": name} for ui, name, *_ in animals[:3]]
+    of_cats = {ui: name for ui, name, *_ in animals[:3]}
     records = labelled_records(120)
     for record in records:
         record["abstract"] += " Diseases vary."  # A common word is little of a name.
     for record in records[::3]:
-        record |= {"title": f"{record['title']} in the cat", "mesh": record["mesh"] + of_cats}
+        record |= {"title": f"{record['title']} in the cat", "mesh": [*record["mesh"], *of_cats]}
     load(mesh_xml(VOCABULARY + animals), json_lines(records))
-    texts = [f"Asthma and wheeze in {end}" for end in ("the cat", "rats: CAT", "patients: CAT")]
+    ends = ("the cat", "rats: CAT", "patients: CAT", "patients and wombats: CAT")
+    texts = [f"Asthma and wheeze in {end}" for end in ends]
     found = [
-        {heading["name"] for heading in record["headings"]} & {name for _, name, *_ in animals[:3]}
+        {heading["name"] for heading in record["headings"] if heading["ui"] in of_cats}
         for record in warehouse.train(fast=True).predict(texts, threshold=0.3)
     ]
-    assert found[0] == {"Animals", "Cats", "Cat Diseases"}
-    assert found[1] <= {"Animals"} and not found[2]
+    assert found == [{*of_cats.values()}, {"Animals"}, set(), {"Animals"}]
 
 
 def test_a_match_by_stem_alone_is_told_from_an_exact_one():

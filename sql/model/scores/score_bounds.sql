@@ -7,11 +7,21 @@ with judged as (
         label_id,
         -- A common heading, such as Aged, seldom rests on the word that matched it.
         if(coalesce(finalists.prior, 0) < 0.02, statements.is_stem_only, null) as by_stem,
+        -- MeSH knows more animals than `subject_words` does.
+        bool_or(
+            labels.is_of_animals
+            and finalists.longest_match is not null
+            and statements.is_stem_only is null
+        ) over (partition by doc_id) as names_an_animal,
         statements.name_excluded > 0.6
         or by_stem = 2
-        or (labels.is_of_animals and stated_subjects.has_false_animal)
+        or (labels.is_of_animals and stated_subjects.has_false_animal and not names_an_animal)
         -- A calf has no Diarrhea, Infantile.
-        or (stated_subjects.is_animals_only and regexp_matches(labels.name, '\b(Infant|Child)'))
+        or (
+            stated_subjects.is_animals_only
+            and labels.descriptor_class is not null
+            and regexp_matches(labels.name, '\b(Infant|Child)')
+        )
         -- A trial is not about trials. Until 1991 it had no publication type, and was indexed so.
         or (
             statements.is_own_study_type = 1

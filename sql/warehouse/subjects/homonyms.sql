@@ -16,7 +16,7 @@ found as (
             '\b([A-Z]{3,5}s?|(?i:computer m(ouse|ice)|mouse (click|cursor)s?|(both|his|her) calves'
             || '|calves and (thighs|ankles|feet)|(thighs|ankles|feet) and calves'
             || '|(maxillary|mandibular|impacted|permanent|deciduous) canines?'
-            || '|canine (tooth|teeth|retraction)|chicken.pox|swine.flu|cat.eye'
+            || '|canine (tooth|teeth|retraction)|chicken.pox|swine.flu|cat.eye syndrome'
             || '|labrador retrievers?))\b'
         )) as phrase
     from texts
