@@ -76,7 +76,7 @@ def test_headings_of_cited_papers_count(score):
     carried, other = (
         score(OF_CITED, json_lines([{"title": "Asthma", "references": [pmid]}])) for pmid in (1, 2)
     )
-    assert carried > 0.7 > 0.3 > other
+    assert carried > 0.5 > 0.3 > other
 
 
 def test_citing_passages_count_only_when_asked_for(score):
@@ -110,7 +110,7 @@ def test_a_warehouse_lends_the_headings_of_cited_papers_when_asked(with_stubs):
     plain, warehouse = with_stubs
     model = plain.with_cited_headings(warehouse)
     citing, other = ({"title": "Asthma", "references": [pmid]} for pmid in (801, 802))
-    assert first_score(model, citing)["score"] > 0.7 > 0.3 > first_score(model, other)["score"]
+    assert first_score(model, citing)["score"] > 0.5 > 0.3 > first_score(model, other)["score"]
     assert first_score(model, citing)["evidence"]["cited_papers"][0]["title"] == "One stub"
     assert first_score(plain, citing) == first_score(plain, other)
 

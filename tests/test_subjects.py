@@ -242,9 +242,10 @@ def test_an_acronym_is_not_the_animal_that_it_spells(warehouse, load):
         ("D000818", "Animals", "B01.050", []),
         ("D002415", "Cats", "B01.050.1", []),
         ("D002371", "Cat Diseases", "C22.1", []),
+        ("D900098", "CAT Diseases", "C01.1", []),
         ("D900099", "Wombats", "B01.050.2", []),
     ]
-    of_cats = {ui: name for ui, name, *_ in animals[:3]}
+    of_cats = {ui: name for ui, name, *_ in animals[:4]}
     records = labelled_records(120)
     for record in records:
         record["abstract"] += " Diseases vary."  # A common word is little of a name.
@@ -257,7 +258,8 @@ def test_an_acronym_is_not_the_animal_that_it_spells(warehouse, load):
         {heading["name"] for heading in record["headings"] if heading["ui"] in of_cats}
         for record in warehouse.train(fast=True).predict(texts, threshold=0.3)
     ]
-    assert found == [{*of_cats.values()}, {"Animals"}, set(), {"Animals"}]
+    with_animals = {"Animals", "CAT Diseases"}
+    assert found == [{*of_cats.values()}, with_animals, {"CAT Diseases"}, with_animals]
 
 
 def test_a_match_by_stem_alone_is_told_from_an_exact_one():
@@ -313,4 +315,4 @@ def test_a_word_counts_as_excluded_only_if_every_use_is():
             [(1, "exclusion", "pregnant women"), (1, "negation", "without diabetes")],
         ),
         misleading_words=("doc_id term is_acronym", [(1, "cat", True)]),
-    ) == [("cat", True), ("diabe", False), ("pregn", True)]
+    ) == [("cat", True, True), ("diabe", False, False), ("pregn", True, False)]

@@ -6,14 +6,14 @@ with listed as (
         doc_id,
         kind = 'exclusion' as is_excluded,
         unnest(split_words(phrase)) as term,
-        false as is_every_use
+        false as is_acronym
     from negated_phrases
     union all
     select
         doc_id,
         true as is_excluded,
         term,
-        true as is_every_use
+        is_acronym
     from misleading_words
     where is_acronym
 ),
@@ -23,7 +23,7 @@ negated as (
         doc_id,
         term,
         count(*) as count_negated,
-        bool_or(is_every_use) as is_every_use,
+        bool_or(is_acronym) as is_acronym,
         bool_and(is_excluded) as is_excluded
     from listed
     group by doc_id, term
@@ -44,8 +44,9 @@ used as (
 select
     doc_id,
     used.stem_start,
-    bool_and(negated.is_excluded) as is_excluded
+    bool_and(negated.is_excluded) as is_excluded,
+    bool_and(negated.is_acronym) as is_acronym
 from used
 left join negated using (doc_id, term)
 group by doc_id, used.stem_start
-having bool_and(coalesce(negated.is_every_use or negated.count_negated >= used.count_uses, false));
+having bool_and(coalesce(negated.is_acronym or negated.count_negated >= used.count_uses, false));

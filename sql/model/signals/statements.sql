@@ -9,6 +9,8 @@ with negated_names as (
     from finalists
     inner join label_words using (label_id)
     inner join negated_stems using (doc_id, stem_start)
+    -- STING is no sting, but it is the STING Protein.
+    where not (label_words.is_acronym and negated_stems.is_acronym)
     group by doc_id, label_id
 ),
 
